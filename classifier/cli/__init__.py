@@ -1,0 +1,69 @@
+"""The `classifier` command. Each subcommand is a module here with a `command` in it."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from classifier.errors import IllegalArgumentException, one_line
+
+COMMANDS = {
+    "Learn and classify": [
+        "train", "classify", "evaluate", "compare", "explain", "tune", "draw", "list",
+    ],
+    "Filter an inbox": ["learn", "forget", "filter", "status", "rebuild", "serve"],
+    "The assignments": ["menu", "generate", "lab"],
+}  # fmt: skip
+
+
+class Commands(click.Group):
+    """Imports only the subcommand that runs, and turns a user's mistake into one line."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in COMMANDS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _load(cmd_name) if cmd_name in self.list_commands(ctx) else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{n:8}", _load(n).get_short_help_str(68)) for n in names])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # As after `classify | head`. Python flushes again at exit, so point it elsewhere.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except click.UsageError as error:
+            _fail(ctx, f"{error.format_message()} See --help.", error.exit_code)
+        except (IllegalArgumentException, OSError) as error:
+            _fail(ctx, one_line(error), 2)
+        else:
+            return result
+
+
+def _load(name: str) -> click.Command:
+    command: click.Command = import_module(f"{__name__}.{name}").command
+    return command
+
+
+def _fail(ctx: click.Context, message: str, status: int) -> None:
+    click.echo(f"classifier: {message}", err=True)
+    ctx.exit(status)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="classifier")
+def main() -> None:
+    """Tell spam from ham, or any labels from each other.
+
+    Every command has its own --help, with an example.
+    """
+    # Our arrays are too small to gain from BLAS threads, which take 30 ms to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,0 +1,26 @@
+"""Libraries that only some features need."""
+
+from importlib.util import find_spec
+
+from classifier.errors import IllegalArgumentException
+
+MODULES = {
+    "dask": ("distributed",),
+    "lab": ("flask", "waitress"),
+    "plot": ("matplotlib",),
+    "sklearn": ("sklearn",),
+    "xlsx": ("python_calamine",),
+}
+
+
+class MissingExtraError(IllegalArgumentException, ImportError):
+    """A feature needs an extra that is not installed."""
+
+
+def require(extra: str, feature: str) -> None:
+    """Raise MissingExtraError, saying how to install it, unless the extra is there."""
+    if not all(find_spec(module) for module in MODULES[extra]):
+        raise MissingExtraError(
+            f"{feature} needs the '{extra}' extra: "
+            f'in a clone of the project, run pip install ".[{extra}]"'
+        )

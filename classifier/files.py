@@ -1,0 +1,94 @@
+"""Finding, decoding and safely writing users' files."""
+
+import errno
+import io
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from classifier.errors import IllegalArgumentException
+
+PathLike = str | os.PathLike[str]
+
+_PACKAGE = Path(__file__).parent
+# A wheel holds data/ and trees/ inside the package; a checkout holds them beside it.
+_SHIPPED = _PACKAGE if (_PACKAGE / "trees").is_dir() else _PACKAGE.parent
+# What spreadsheets and editors write. Unrestricted detection garbles short Western text.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+
+
+def find(path: PathLike) -> Path:
+    """The working directory's file, else the shipped one, looking under `data/` too.
+
+    Raises FileNotFoundError if there is neither.
+    """
+    given = Path(os.path.expanduser(path))
+    names = [given, "data" / given]
+    shipped = [_SHIPPED / name for name in names if name.parts[:1] in (("data",), ("trees",))]
+    for candidate in names + shipped if os.fspath(path) else []:
+        if candidate.exists():
+            return candidate
+    raise FileNotFoundError(errno.ENOENT, "no such file or folder; check the path", os.fspath(path))
+
+
+def text_stream(data: bytes, encoding: str | None = None) -> TextIO:
+    """The bytes as a stream of text with its line ends intact, in the given or found encoding."""
+    if encoding is None:
+        import chardet
+
+        found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+        encoding = found["encoding"] or "utf-8"
+    return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+
+
+@contextmanager
+def decoding(name: PathLike) -> Iterator[None]:
+    """Turn a failure to decode the named file into a message that gives the cure."""
+    try:
+        yield
+    except UnicodeError as error:
+        raise IllegalArgumentException(
+            f"{name}: this is not {getattr(error, 'encoding', 'readable')} text; "
+            "if it is text at all, name its encoding with --encoding"
+        ) from error
+
+
+def decode(data: bytes, name: PathLike, encoding: str | None = None) -> str:
+    """The text of the named file's bytes. Raises IllegalArgumentException if they hold none."""
+    with decoding(name):
+        return text_stream(data, encoding).read().removeprefix("\ufeff")
+
+
+@contextmanager
+def replacing(path: PathLike, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """Write a file whole or not at all. A new file gets `mode`; an old one keeps its own."""
+    given = Path(os.path.expanduser(path))
+    if given.exists() and not given.is_file():
+        with given.open("wb") as device:
+            yield device
+        return
+    target = given.resolve()
+    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        if target.exists():
+            mode = stat.S_IMODE(target.stat().st_mode)
+            target.open("ab").close()  # A rename would go through a read-only file.
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, f"cannot write here ({error.strerror})", str(path)) from error
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()
+
+
+def write_text(path: PathLike, text: str, mode: int = 0o666) -> None:
+    """Write UTF-8 text whole or not at all."""
+    with replacing(path, mode) as stream:
+        stream.write(text.encode())

@@ -1,0 +1,82 @@
+"""Fixtures for every test: the shared data, and the command."""
+
+import os
+import sysconfig
+import tarfile
+import tempfile
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from classifier.cli import main
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def missing():
+    """Call with what a test lacks: it skips, or fails in CI."""
+
+    def stop(what):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is missing")
+
+    return stop
+
+
+@pytest.fixture(scope="session")
+def shared(missing):
+    folder = ROOT.parent / "shared"
+    return folder if folder.is_dir() else missing("../shared")
+
+
+@pytest.fixture(scope="session")
+def corpus(shared, tmp_path_factory):
+    """Call with an archive's name, such as "tasks", to get its unpacked folder."""
+    base = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        base = base.parent
+
+    def unpack(name):
+        folder = base / f"corpus-{name}"
+        if not folder.exists():
+            draft = Path(tempfile.mkdtemp(dir=base))
+            with tarfile.open(shared / "corpora" / f"{name}.tar.xz") as archive:
+                archive.extractall(draft, filter="data")
+            if not folder.exists():
+                (draft / name).rename(folder)
+        return folder
+
+    return unpack
+
+
+@pytest.fixture(scope="session")
+def executable():
+    """The path of the installed `classifier` command."""
+    return str(Path(sysconfig.get_path("scripts")) / "classifier")
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Call with a command's arguments to run it in an empty folder, and get click's Result."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments, input=None, status=0):
+        result = CliRunner().invoke(
+            main, [str(each) for each in arguments], input=input, catch_exceptions=False
+        )
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke
