@@ -1,0 +1,91 @@
+"""A mail's bytes as text, whatever its charset and encoding claim to be. Nothing here raises."""
+
+import binascii
+import re
+from encodings import aliases, normalize_encoding
+from functools import lru_cache
+
+# Python also has codecs such as `punycode`, `zlib` and EBCDIC, which a sender must not choose.
+_MAIL_CODECS = re.compile(
+    r"iso8859_([2-9]|1[013-6])|iso2022_(jp|jp_2|kr)|cp(125[0-8]|85[02]|866|874|932|949|950)"
+    r"|koi8_[ru]|gb18030|big5(hkscs)?|euc_jp|mac_(roman|cyrillic)|tis_620|hz"
+    r"|utf_(7|(16|32)(_[bl]e)?)"
+)
+# Mailers name the narrow charset and use the wide one.
+_WIDER = {"gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949", "shift_jis": "cp932"}
+_WIDER |= {"windows_874": "cp874", "windows_31j": "cp932", "iso_8859_8_i": "iso8859_8"}
+_SEVEN_BIT = ("iso2022", "utf_7", "hz")
+_WIDE = ("utf_16", "utf_32")
+
+_ALPHABET = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+_NOT_BASE64 = bytes(set(range(256)) - set(_ALPHABET + b"="))
+_BASE64_LINE = re.compile(rb"[A-Za-z0-9+/]{20}|^\s*+[A-Za-z0-9+/=]*+\s*+$")
+_WORD = re.compile(rb"=\?([^?\s]{0,40})\?([bq])\?([^?]*+)(?:\?=?|$)(?:\s+(?==\?))?", re.I)
+
+
+def text(data: bytes, charset: bytes = b"") -> str:
+    """The text in the declared charset, unless the bytes show that to be false."""
+    codec = _codec(charset[:40])
+    if codec.startswith(_WIDE):
+        if b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+            return data.decode(codec, "replace")
+        codec = ""
+    if codec.startswith(_SEVEN_BIT):
+        if data.isascii():
+            # UTF-7 can spell half of a surrogate pair, which no UTF-8 file can hold.
+            return data.decode(codec, "replace").encode(errors="replace").decode()
+        codec = ""
+    guess = data.decode("utf-8-sig" if data.startswith(b"\xef") else "utf-8", "replace")
+    damaged = guess.count("\ufffd")
+    # Other charsets seldom form UTF-8 by chance, so a little damage means a cut or a stray byte.
+    if not damaged or len(data) - len(guess) > 4 * damaged:
+        return guess
+    return data.decode(codec or "cp1252", "replace")
+
+
+def header(value: bytes, charset: bytes = b"") -> str:
+    """A header's value on one line, with its encoded words decoded. 8-bit text is in `charset`."""
+    pieces = _WORD.split(value)
+    runs = [(charset, [pieces[0]])]
+    for index in range(1, len(pieces), 4):
+        named, kind, encoded, after = pieces[index : index + 4]
+        data = _base64(encoded) if kind in b"bB" else binascii.a2b_qp(encoded, header=True)
+        # Mailers cut a character in two between words, so join the bytes before decoding.
+        named = named.partition(b"*")[0]
+        if runs[-1][0] != named:
+            runs.append((named, []))
+        runs[-1][1].append(data)
+        if after:
+            runs.append((charset, [after]))
+    return " ".join("".join([text(b"".join(run), name) for name, run in runs]).split())
+
+
+def transferred(body: bytes, encoding: bytes) -> bytes:
+    """The body with its Content-Transfer-Encoding undone."""
+    encoding = encoding.lower()
+    if b"quoted" in encoding:
+        return binascii.a2b_qp(body)
+    if b"base64" not in encoding:
+        return body
+    if not body.translate(None, _ALPHABET + b"=\n"):
+        return _base64(body)
+    # A list's footer, or text that was never encoded, stays as it is.
+    encoded: list[bytes] = []
+    plain: list[bytes] = []
+    for line in body.split(b"\n"):
+        (encoded if _BASE64_LINE.search(line) else plain).append(line)
+    return b"\n".join([_base64(b"".join(encoded)), *plain])
+
+
+def _base64(data: bytes) -> bytes:
+    runs = data.translate(None, _NOT_BASE64).split(b"=")
+    whole = (run[:-1] if len(run) % 4 == 1 else run for run in runs if run)
+    return b"".join(binascii.a2b_base64(run + b"=" * (-len(run) % 4)) for run in whole)
+
+
+@lru_cache(maxsize=256)
+def _codec(charset: bytes) -> str:
+    name = normalize_encoding(charset.decode("ascii", "ignore").lower()).removeprefix("x_")
+    name = aliases.aliases.get(name, name)
+    name = _WIDER.get(name, name)
+    return name if _MAIL_CODECS.fullmatch(name) else ""

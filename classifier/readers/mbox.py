@@ -1,0 +1,91 @@
+"""An mbox: many mails in one file, each after a `From ` line."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from classifier.readers import mime, takeout
+from classifier.readers.record import Options, Record
+
+_BLOCK = 1 << 20
+# Longer than any separator, so one that a block cuts in two is found with the next block.
+_OVERLAP = 1000
+# Bodies may hold unescaped lines such as "From Russia with love". A separator has a date or
+# only an address, and a header field follows it.
+_SEPARATOR = re.compile(
+    rb"\nFrom (?:(?:-|MAILER-DAEMON|[^\s@]{1,200}+@\S{1,200}+)?[ \t]{0,9}\r?"
+    rb"|(?=.{0,300}\d:\d\d)(?=.{0,300}\d{4})(?=.{0,300}(?:[A-Z][a-z]{2},? +\d|\d-\d\d-\d)).{0,400}+)"
+    rb"\n(?=[!-9;-~]{1,200}+[ \t]?:|>From )"
+)
+_QUOTED = re.compile(rb"\n>(?=>*+From )")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_BOOKKEEPING = re.compile(rb"\nX-(Mozilla-Status2?|Status|IMAP|Gmail-Labels|GM-THRID):", re.I)
+# Thunderbird's bits for mail that is moved or deleted, and stays until the folder is compacted.
+_DELETED_BITS = {b"x-mozilla-status": 0x0008, b"x-mozilla-status2": 0x00200000}
+_HEX = re.compile(rb"[0-9a-fA-F]{1,8}")
+
+
+def recognises(head: bytes) -> bool:
+    """Whether a file that starts with these bytes is an mbox."""
+    return bool(_SEPARATOR.match(b"\n" + head.removeprefix(mime.BOM).lstrip(b"\r\n")))
+
+
+def read(stream: BinaryIO, name: str, options: Options) -> Iterator[Record]:
+    """The mails that are not deleted, as `name#1` and so on, one in memory at a time.
+
+    Those from Google Takeout have labels. If they are needed and none means spam, the last
+    step raises IllegalArgumentException.
+    """
+    left_out: Counter[str] = Counter()
+    labels = takeout.Labels(options)
+    for number, raw in enumerate(split(stream), 1):
+        marks = _marks(raw)
+        label, reason = (None, "deleted") if _is_deleted(marks) else labels.judge(marks)
+        if reason:
+            left_out[reason] += 1
+        elif not (marks and b"x-imap" in marks.values):  # A server's notes, dressed as a mail.
+            yield Record(f"{name}#{number}", label, raw)
+    if left_out:
+        counts = ", ".join(f"{count} {reason}" for reason, count in left_out.items())
+        options.note(f"{name}: left out {counts}")
+    labels.check(name)
+
+
+def split(stream: BinaryIO) -> Iterator[bytes]:
+    """Every mail, without its `From ` line and the quoting of such lines in its body."""
+    held = bytearray(b"\n" + stream.read(_BLOCK).removeprefix(mime.BOM))
+    searched = 0
+    while True:
+        start = 0
+        for begin, end in [found.span() for found in _SEPARATOR.finditer(held, searched)]:
+            yield from _mail(held[start : begin + 1])
+            start = end
+        del held[:start]
+        searched = max(len(held) - _OVERLAP, 0)
+        if not (block := stream.read(_BLOCK)):
+            break
+        held += block
+    yield from _mail(held)
+
+
+def _mail(stored: bytearray) -> Iterator[bytes]:
+    raw = bytes(stored)
+    if raw.endswith((b"\n\n", b"\r\n\r\n")):
+        raw = raw[:-1].removesuffix(b"\r")
+    if raw and not raw.isspace():
+        yield _QUOTED.sub(b"\n", raw) if b">From " in raw else raw
+
+
+def _marks(raw: bytes) -> mime.Part | None:
+    """The mail's header, if a mail program has written its own fields into it."""
+    blank = _BLANK_LINE.search(raw, 0, mime.MAX_HEAD)
+    head = b"\n" + raw[: blank.end() if blank else mime.MAX_HEAD]
+    return mime.read(head) if _BOOKKEEPING.search(head) else None
+
+
+def _is_deleted(marks: mime.Part | None) -> bool:
+    if marks is None:
+        return False
+    flags = ((_HEX.match(marks.get(name)), bit) for name, bit in _DELETED_BITS.items())
+    return b"D" in marks.get(b"x-status") or any(f and int(f[0], 16) & bit for f, bit in flags)
