@@ -34,14 +34,22 @@ def find(path: PathLike) -> Path:
     raise FileNotFoundError(errno.ENOENT, "no such file or folder; check the path", os.fspath(path))
 
 
-def text_stream(data: bytes, encoding: str | None = None) -> TextIO:
-    """The bytes as a stream of text with its line ends intact, in the given or found encoding."""
-    if encoding is None:
-        import chardet
+def detect(data: bytes) -> str:
+    """The encoding of a file's bytes."""
+    import chardet
 
-        found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-        encoding = found["encoding"] or "utf-8"
-    return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    return found["encoding"] or "utf-8"
+
+
+def text_stream(data: bytes, encoding: str) -> TextIO:
+    """The bytes as a stream of text, with its line ends as they are."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+    except LookupError:
+        raise IllegalArgumentException(
+            f"no encoding is named {encoding!r}; try utf-8, cp1252 or utf-16"
+        ) from None
 
 
 @contextmanager
@@ -59,7 +67,7 @@ def decoding(name: PathLike) -> Iterator[None]:
 def decode(data: bytes, name: PathLike, encoding: str | None = None) -> str:
     """The text of the named file's bytes. Raises IllegalArgumentException if they hold none."""
     with decoding(name):
-        return text_stream(data, encoding).read().removeprefix("\ufeff")
+        return text_stream(data, encoding or detect(data)).read().removeprefix("\ufeff")
 
 
 @contextmanager

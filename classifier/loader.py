@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from classifier import files
 from classifier.classifiable import Classifiable
-from classifier.errors import IllegalArgumentException
 from classifier.labels import unify
 
 Converter = Callable[[list[str]], Classifiable]
@@ -16,19 +15,20 @@ class DataLoader:
 
     def __init__(self, path: files.PathLike, labelIndex: int, converter: Converter) -> None:
         """Raises OSError on a missing file, and IllegalArgumentException on a bad row."""
-        from classifier.readers import delimited
+        from classifier.readers import Options, delimited, tabular
 
         self._data: list[Classifiable] = []
         labels = []
         with files.decoding(path):
-            table = delimited.read(files.find(path).read_bytes(), str(path), has_header=True)
-            for line, cells in table.plain_rows():
+            data = files.find(path).read_bytes()
+            table = delimited.read(data, str(path), Options(), has_header=True)
+            for line, cells in tabular.plain_rows(table):
                 try:
                     labels.append(cells[labelIndex])
                     self._data.append(converter(cells))
                 except (IndexError, ValueError) as error:
                     cause = "the row has too few cells" if isinstance(error, IndexError) else error
-                    raise IllegalArgumentException(f"{path}, line {line}: {cause}") from error
+                    raise table.error(line, str(cause)) from error
         self._labels = unify(labels)
 
     def getData(self) -> list[Classifiable]:

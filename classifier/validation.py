@@ -1,9 +1,15 @@
 """The checks that every classifier makes of its arguments."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence, Sized
+from typing import TYPE_CHECKING
 
 from classifier.classifiable import Classifiable
 from classifier.errors import IllegalArgumentException
+
+if TYPE_CHECKING:
+    from classifier.base import Classifier
 
 
 def check_lists(data: Sized | None, labels: Sized | None) -> None:
@@ -43,6 +49,15 @@ def check_training(
             f"every example is labelled {labels[0]!r}; add examples of another label"
         )
     return labels
+
+
+def check_classifiable(model: Classifier, point: Classifiable, source: str) -> None:
+    """Raise IllegalArgumentException, naming the source, unless the model takes the point."""
+    if not model.canClassify(point):
+        raise IllegalArgumentException(
+            f"{source}: this model cannot classify {describe(point)}; "
+            "give it data like the data that it was trained on"
+        )
 
 
 def describe(point: object) -> str:

@@ -5,6 +5,20 @@ from collections.abc import Callable
 from attrs import frozen
 
 from classifier.classifiable import Classifiable
+from classifier.email import Email
+from classifier.errors import IllegalArgumentException
+
+#: An input. Raw mail stays bytes, so that the store can keep it and a worker can parse it.
+Body = Classifiable | bytes
+
+
+def to_point(body: Body) -> Classifiable:
+    """The input, ready for a classifier."""
+    if not isinstance(body, bytes):
+        return body
+    from classifier.readers import message
+
+    return message.parse(body)
 
 
 @frozen
@@ -13,16 +27,25 @@ class Record:
 
     source: str
     label: str | None
-    #: Raw mail stays bytes, so that the store can keep it and a worker can parse it.
-    body: Classifiable | bytes
+    body: Body
 
     def point(self) -> Classifiable:
-        """The input, ready for a classifier."""
-        if not isinstance(self.body, bytes):
-            return self.body
-        from classifier.readers import message
+        return to_point(self.body)
 
-        return message.parse(self.body)
+    def true_label(self) -> str:
+        """The label. Raises IllegalArgumentException if there is none."""
+        if self.label is None:
+            raise IllegalArgumentException(
+                f"{self.source}: this has no label; give it with --ham or --spam, "
+                "or in a folder whose subfolders name the labels"
+            )
+        return self.label
+
+    def size(self) -> int:
+        """Roughly the bytes that the input took in its file."""
+        if isinstance(self.body, bytes):
+            return len(self.body)
+        return len(self.body.content) if isinstance(self.body, Email) else 0
 
 
 def _say_nothing(text: str) -> None:

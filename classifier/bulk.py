@@ -1,0 +1,121 @@
+"""Training on and classifying any number of records, a batch at a time."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import TypeVar
+
+from attrs import frozen
+
+from classifier import registry, settings
+from classifier.base import Classifier
+from classifier.classifiable import Classifiable
+from classifier.email import Email
+from classifier.errors import IllegalArgumentException
+from classifier.labels import best, unify
+from classifier.parallel import Workers
+from classifier.readers.record import Body, Record, to_point
+from classifier.validation import check_classifiable
+
+_Out = TypeVar("_Out")
+
+# A batch ends at this many records or bytes, whichever comes first.
+BATCH_RECORDS = 512
+BATCH_BYTES = 1_000_000
+
+
+@frozen
+class Prediction:
+    """A model's answer for one record."""
+
+    record: Record
+    label: str
+    scores: dict[str, float]
+
+
+def predict(
+    model: Classifier, records: Iterable[Record], workers: Workers | None = None
+) -> Iterator[Prediction]:
+    """The model's answers, in order. Raises IllegalArgumentException on data of the wrong kind."""
+
+    def checked() -> Iterator[Record]:
+        for record in records:
+            point = Email("") if isinstance(record.body, bytes) else record.body
+            check_classifiable(model, point, record.source)
+            yield record
+
+    for record, scores in _each(partial(_scores, model), checked(), workers):
+        yield Prediction(record, best(scores), scores)
+
+
+def examples(
+    records: Iterable[Record],
+    workers: Workers | None = None,
+    cls: type[Classifier] = Classifier,
+) -> tuple[list[Classifiable], list[str]]:
+    """The records' points, prepared for `cls`, and their labels with one spelling each."""
+    data, labels = [], []
+    for record, point in _each(partial(_prepared, cls), records, workers):
+        data.append(point)
+        labels.append(record.true_label())
+    return data, unify(labels)
+
+
+def train(
+    name: str | None,
+    records: Iterable[Record],
+    assignments: Sequence[str] = (),
+    workers: Workers | None = None,
+    spam_label: str | None = None,
+) -> Classifier:
+    """Train the named classifier, or with no name `ngram` on text and `tree` on numbers.
+
+    `assignments` and `spam_label` are as for `settings.configure`.
+    """
+    records = iter(records)
+    first = next(records, None)
+    if first is None:
+        raise IllegalArgumentException("there is nothing to train on; the data holds no examples")
+    cls = registry.get(name or ("ngram" if isinstance(first.body, Email | bytes) else "tree"))
+    trainer = settings.configure(cls, assignments, spam_label)
+    return trainer(*examples(chain([first], records), workers, cls))
+
+
+def _each(
+    function: Callable[[list[Body]], Sequence[_Out]],
+    records: Iterable[Record],
+    workers: Workers | None,
+) -> Iterator[tuple[Record, _Out]]:
+    """Each record with its result. Only the bodies travel to the workers."""
+    waiting: deque[list[Record]] = deque()
+
+    def bodies() -> Iterator[list[Body]]:
+        for batch in _batches(records):
+            waiting.append(batch)
+            yield [record.body for record in batch]
+
+    for results in workers.map(function, bodies()) if workers else map(function, bodies()):
+        yield from zip(waiting.popleft(), results, strict=True)
+
+
+def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch, size = [], 0
+    for record in records:
+        batch.append(record)
+        size += record.size()
+        if len(batch) == BATCH_RECORDS or size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _scores(model: Classifier, bodies: list[Body]) -> list[dict[str, float]]:
+    return model.scores_many([to_point(body) for body in bodies])
+
+
+def _prepared(cls: type[Classifier], bodies: list[Body]) -> Sequence[Classifiable]:
+    points = [to_point(body) for body in bodies]
+    # Data of the wrong kind is left for the constructor to refuse.
+    return cls.prepare(points) if all(isinstance(p, cls.accepts) for p in points) else points

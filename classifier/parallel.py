@@ -1,0 +1,132 @@
+"""Running batches of work in order, on this machine's cores or on a Dask cluster."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from classifier import extras
+from classifier.errors import IllegalArgumentException
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
+
+# A batch that takes less than this is not worth sending to another process.
+_WORTH_SENDING = 0.008
+# Batches under way for each worker: enough to keep it busy, few enough to bound memory.
+_BACKLOG = 3
+_CONNECT_SECONDS = 10
+
+
+class Workers:
+    """Where batches run: on the cluster at `scheduler`, else on up to `cores` local processes.
+
+    Use it in a `with` block. Answers and their order are the same wherever they are worked out.
+    """
+
+    def __init__(self, scheduler: str | None = None, cores: int | None = None) -> None:
+        """Raises IllegalArgumentException if there is no cluster at the address."""
+        self._cores = cores or _usable_cores()
+        self._open = ExitStack()
+        self._cluster = self._open.enter_context(_connect(scheduler)) if scheduler else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._open.close()
+
+    def map(self, function: Callable[[_In], _Out], batches: Iterable[_In]) -> Iterator[_Out]:
+        """The function's result for each batch, lazily. The function travels only once."""
+        if self._cluster is None:
+            return self._map_here(function, iter(batches))
+        # As a task's result, unlike scattered data, it is made again if its worker dies.
+        sent = self._cluster.submit(_same, function, pure=False)
+        executor = self._cluster.get_executor(pure=False)
+        submit = partial(executor.submit, _call, sent)
+        return _in_order(submit, batches, sum(self._cluster.nthreads().values()) or 1)
+
+    def _map_here(self, function: Callable[[_In], _Out], batches: Iterator[_In]) -> Iterator[_Out]:
+        for batch in batches:
+            started = time.perf_counter()
+            result = function(batch)
+            slow = time.perf_counter() - started > _WORTH_SENDING
+            yield result
+            if slow and self._cores > 1:
+                break
+        ahead = list(islice(batches, 2))
+        if len(ahead) < 2:
+            yield from map(function, ahead)
+            return
+
+        import multiprocessing
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+        # Forked workers start at once, with the model already in their memory.
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        with ProcessPoolExecutor(self._cores, context, _adopt, (function,)) as executor:
+            try:
+                submit = partial(executor.submit, _call_adopted)
+                yield from _in_order(submit, chain(ahead, batches), self._cores)
+            except BrokenExecutor as error:
+                raise OSError("a worker process was killed; is memory short?") from error
+
+
+def _in_order(
+    submit: Callable[[_In], Future[_Out]], batches: Iterable[_In], workers: int
+) -> Iterator[_Out]:
+    pending: deque[Future[_Out]] = deque()
+    for batch in batches:
+        pending.append(submit(batch))
+        if len(pending) > _BACKLOG * workers:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _connect(address: str) -> Any:
+    extras.require("dask", "--scheduler")
+    from distributed import Client
+
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise IllegalArgumentException(
+            f"no Dask scheduler answers at {address}; check the address, or leave out --scheduler"
+        ) from error
+
+
+_adopted: Callable[[Any], Any]
+
+
+def _adopt(function: Callable[[Any], Any]) -> None:
+    global _adopted
+    _adopted = function
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+
+
+def _call_adopted(batch: Any) -> Any:
+    return _adopted(batch)
+
+
+def _call(function: Callable[[_In], _Out], batch: _In) -> _Out:
+    return function(batch)
+
+
+def _same(value: _In) -> _In:
+    return value

@@ -1,0 +1,112 @@
+"""CSV and its kin: cells parted by commas, tabs, semicolons or bars."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+
+from classifier import files
+from classifier.errors import IllegalArgumentException
+from classifier.readers import names, numbers, table
+from classifier.readers.record import Options
+
+# In order of preference: prose and numbers hold commas far more often than the others.
+_DELIMITERS = "\t;|,"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
+_SNIFF_CHARACTERS = 50_000
+# The csv module's own limit on a cell is 128 KB.
+_MAX_CELL = 2**31 - 1
+
+Lines = Callable[[], Iterator[str]]
+
+
+def recognises(head: str, options: Options) -> bool:
+    """Whether a text with no telling file name is a table, and not prose."""
+    rows = _sniff(head, _delimiter(head))
+    width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+    if width < 2 or count < max(2, len(rows) / 2):
+        return False
+    cells = [cell for row in rows[:10] for cell in row]
+    return (
+        options.needs_labels
+        or any(names.is_known(cell) or names.key(cell) in names.HAM_AND_SPAM for cell in cells)
+        or numbers.is_numeric(cells)
+    )
+
+
+def read(data: bytes, name: str, options: Options, has_header: bool = False) -> table.Table:
+    """The table in a file's bytes. Its rows raise IllegalArgumentException on a broken quote."""
+    csv.field_size_limit(_MAX_CELL)
+    encoding = options.encoding or files.detect(data)
+
+    def lines() -> Iterator[str]:
+        stream = files.text_stream(data, encoding)
+        first = stream.readline().removeprefix("\ufeff")
+        return chain(["\n" if _EXCEL_HINT.fullmatch(first) else first], stream)
+
+    delimiter = _delimiter(files.text_stream(data, encoding).read(_SNIFF_CHARACTERS))
+    quoting = csv.QUOTE_NONE if _quotes_are_text(lines, delimiter) else csv.QUOTE_MINIMAL
+    # Typed files put a space after each comma, which would hide an opening quote.
+    padded = all(f"{delimiter} " in line for line in islice(filter(str.strip, lines()), 3))
+
+    def grid() -> Iterator[table.Line]:
+        reader = csv.reader(
+            lines(), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=padded
+        )
+        line = 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise IllegalArgumentException(
+                f"{name}, line {line}: a quoted cell does not end at a separator; "
+                'close its quote, and write a quote inside it as ""'
+            ) from error
+
+    return table.from_grid(name, grid, options, delimiter, has_header)
+
+
+def _sniff(head: str, delimiter: str) -> list[list[str]]:
+    rows = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=True)
+    return [row for row in islice(rows, 200) if any(map(str.strip, row))]
+
+
+def _delimiter(head: str) -> str:
+    """The delimiter under which most rows have the same number of cells, two or more."""
+    head = head.removeprefix("\ufeff")
+    first = head.lstrip().partition("\n")[0]
+    if hint := _EXCEL_HINT.fullmatch(first):
+        return hint[1]
+
+    def fit(delimiter: str) -> tuple[bool, float]:
+        rows = _sniff(head, delimiter)
+        wide = [row for row in rows if len(row) > 1]
+        named = any(map(names.is_known, chain(*wide[:1])))
+        agreeing = max(Counter(map(len, wide)).values(), default=0)
+        return named, (agreeing + len(wide)) / (len(rows) or 1)
+
+    fits = {delimiter: fit(delimiter) for delimiter in _DELIMITERS}
+    best = max(fits, key=fits.__getitem__)
+    return best if fits[best] > (False, 1) else ","
+
+
+def _quotes_are_text(lines: Lines, delimiter: str) -> bool:
+    """Whether each line is a row as it stands, and reading quotes would break or merge rows."""
+    width, count, quoted = 0, 0, False
+    for line in filter(str.strip, lines()):
+        found = line.count(delimiter)
+        if found or width:  # Titles above the table hold no delimiter.
+            width = width or found
+            if found != width:
+                return False
+        count, quoted = count + 1, quoted or '"' in line
+    if not quoted:
+        return False
+    try:
+        rows = sum(1 for _ in csv.reader(filter(str.strip, lines()), delimiter=delimiter, strict=True))
+    except csv.Error:
+        return True
+    return delimiter == "\t" and rows != count

@@ -1,0 +1,106 @@
+"""The lab's threshold, for any two-label model: a mail is spam when its odds are above it."""
+
+import decimal
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+
+from attrs import frozen
+
+from classifier.errors import IllegalArgumentException
+from classifier.labels import ham_and_spam
+
+# Stands in for certainty, so that every threshold can be written down.
+_SURE = 1e15
+# Enough digits to land between any two neighbouring floats.
+_MAX_DIGITS = 25
+
+
+@frozen
+class Threshold:
+    """A threshold, as a log and as `--threshold` takes it, and what it costs."""
+
+    log_odds: float
+    odds: str
+    ham_lost: int
+    spam_missed: int
+
+
+def log_odds(scores: Mapping[str, float], ham: str, spam: str) -> float:
+    """The natural log of the odds that the input is spam."""
+    return max(-_SURE, min(scores[spam] - scores[ham], _SURE))
+
+
+def sides(scores: Mapping[str, float], spam_label: str | None = None) -> tuple[str, str]:
+    """A model's labels as (ham, spam). Raises IllegalArgumentException if odds do not apply."""
+    if len(scores) == 1:
+        raise IllegalArgumentException(
+            "this model gives labels but no scores, so a threshold does not apply; "
+            "train one that does, such as ngram"
+        )
+    return ham_and_spam(scores, spam_label)
+
+
+def decide(scores: Mapping[str, float], threshold: float, spam_label: str | None = None) -> str:
+    """The spam label if the log odds are above the log `threshold`, else the other one."""
+    ham, spam = sides(scores, spam_label)
+    return spam if log_odds(scores, ham, spam) > threshold else ham
+
+
+def find(log_odds: Sequence[float], is_spam: Sequence[bool]) -> tuple[Threshold, Threshold]:
+    """The best threshold that catches all spam, and the best that loses no ham."""
+    hams, spams = _sorted_apart(log_odds, is_spam)
+    below = bisect_left(hams, spams[0])
+    catch_all = _within(hams[below - 1] if below else -math.inf, spams[0], hams, spams)
+    return catch_all, losing_at_most(0, log_odds, is_spam)
+
+
+def losing_at_most(rate: float, log_odds: Sequence[float], is_spam: Sequence[bool]) -> Threshold:
+    """The threshold that misses the least spam while it loses at most this share of the ham."""
+    hams, spams = _sorted_apart(log_odds, is_spam)
+    kept = len(hams) - math.floor(rate * len(hams) + 1e-9)
+    low = hams[kept - 1] if kept > 0 else -math.inf
+    missed = bisect_right(spams, low)
+    high = spams[missed] if missed < len(spams) else math.inf
+    # Ham that can be spared at no cost in spam is spared.
+    spared = bisect_left(hams, high)
+    return _within(hams[spared - 1] if spared else low, high, hams, spams)
+
+
+def parse_odds(text: str) -> float:
+    """The log of odds such as `9` or `2.5e-400`. Raises IllegalArgumentException if not above 0."""
+    try:
+        log = float(decimal.Decimal(text.strip()).ln(_context(_MAX_DIGITS)))
+    except ArithmeticError:
+        log = math.nan
+    if not math.isfinite(log):
+        raise IllegalArgumentException(f"odds are a number above 0, such as 9 or 1e-5, not {text!r}")
+    return log
+
+
+def format_odds(log: float, digits: int = 3) -> str:
+    """The odds with this log, to so many digits, also past a float's range."""
+    context = _context(digits)
+    odds = decimal.Decimal(log).exp(context).normalize(context)
+    return format(odds, "f" if -4 <= odds.adjusted() < 6 else "e")
+
+
+def _context(digits: int) -> decimal.Context:
+    return decimal.Context(prec=digits, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+
+
+def _sorted_apart(odds: Sequence[float], is_spam: Sequence[bool]) -> tuple[list[float], ...]:
+    pairs = sorted(zip(odds, is_spam, strict=True))
+    hams, spams = ([value for value, spam in pairs if spam == side] for side in (False, True))
+    if not hams or not spams:
+        raise IllegalArgumentException("finding a threshold needs both ham and spam in the data")
+    return hams, spams
+
+
+def _within(low: float, high: float, hams: list[float], spams: list[float]) -> Threshold:
+    """The shortest spelling of a threshold from `low` up to, but not at, `high`."""
+    aim = high - 1 if low == -math.inf else low + 1 if high == math.inf else (low + high) / 2
+    spellings = (format_odds(aim if aim < high else low, n) for n in range(1, _MAX_DIGITS + 1))
+    odds = next((s for s in spellings if low <= parse_odds(s) < high), format_odds(low, _MAX_DIGITS))
+    log = parse_odds(odds)
+    return Threshold(log, odds, len(hams) - bisect_right(hams, log), bisect_right(spams, log))
