@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from attrs import frozen
 
-from classifier import registry, settings
+from classifier import registry, settings, thresholds
 from classifier.base import Classifier
 from classifier.classifiable import Classifiable
 from classifier.email import Email
 from classifier.errors import IllegalArgumentException
-from classifier.labels import best, unify
+from classifier.labels import best, same, unify
 from classifier.parallel import Workers
 from classifier.readers.record import Body, Record, to_point
 from classifier.validation import check_classifiable
@@ -33,11 +33,23 @@ class Prediction:
     label: str
     scores: dict[str, float]
 
+    @property
+    def is_wrong(self) -> bool:
+        """Whether the label differs from the record's own."""
+        return not same(self.label, self.record.true_label())
+
 
 def predict(
-    model: Classifier, records: Iterable[Record], workers: Workers | None = None
+    model: Classifier,
+    records: Iterable[Record],
+    workers: Workers | None = None,
+    threshold: float | None = None,
+    spam_label: str | None = None,
 ) -> Iterator[Prediction]:
-    """The model's answers, in order. Raises IllegalArgumentException on data of the wrong kind."""
+    """The model's answers, in order. With a `threshold`, spam is what has log odds above it.
+
+    Raises IllegalArgumentException on data of the wrong kind.
+    """
 
     def checked() -> Iterator[Record]:
         for record in records:
@@ -46,7 +58,10 @@ def predict(
             yield record
 
     for record, scores in _each(partial(_scores, model), checked(), workers):
-        yield Prediction(record, best(scores), scores)
+        if threshold is None:
+            yield Prediction(record, best(scores), scores)
+        else:
+            yield Prediction(record, thresholds.decide(scores, threshold, spam_label), scores)
 
 
 def examples(

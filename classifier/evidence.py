@@ -37,6 +37,18 @@ def weigh(log_odds: Iterable[tuple[str, float]], label: str, rival: str) -> list
     return heaviest_first(found)
 
 
+def strongest(reasons: Iterable[Evidence | Step], count: int) -> list[Evidence | Step]:
+    """Every step, and the first `count` pieces of evidence for each label, label by label."""
+    steps: list[Evidence | Step] = []
+    by_label: dict[str, list[Evidence]] = {}
+    for reason in reasons:
+        if isinstance(reason, Step):
+            steps.append(reason)
+        else:
+            by_label.setdefault(reason.label, []).append(reason)
+    return steps + [item for items in by_label.values() for item in items[:count]]
+
+
 def heaviest_first(evidence: Iterable[Evidence]) -> list[Evidence]:
     """The evidence in order of weight, without what weighs nothing."""
     return sorted((item for item in evidence if item.weight), key=lambda e: (-e.weight, e.text))

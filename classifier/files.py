@@ -4,8 +4,8 @@ import errno
 import io
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -68,6 +68,15 @@ def decode(data: bytes, name: PathLike, encoding: str | None = None) -> str:
     """The text of the named file's bytes. Raises IllegalArgumentException if they hold none."""
     with decoding(name):
         return text_stream(data, encoding or detect(data)).read().removeprefix("\ufeff")
+
+
+def check_apart(output: PathLike, inputs: Iterable[PathLike]) -> None:
+    """Raise IllegalArgumentException if writing the output would destroy one of the inputs."""
+    target = Path(os.path.expanduser(output))
+    for path in inputs:
+        with suppress(OSError):
+            if target.is_file() and target.samefile(find(path)):
+                raise IllegalArgumentException(f"{output}: this file is an input; write to another")
 
 
 @contextmanager

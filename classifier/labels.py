@@ -22,7 +22,7 @@ def find_spam(labels: Collection[str], named: str | None = None) -> str | None:
     """The label that means spam: the one named, else `spam` in any case, else `1`, else None."""
     for wanted in [named] if named else ["spam", "1"]:
         for label in sorted(labels, key=lambda label: (label != wanted, label)):
-            if _key(label) == _key(wanted):
+            if same(label, wanted):
                 return label
     return None
 
@@ -39,6 +39,11 @@ def ham_and_spam(
         raise IllegalArgumentException(f"which of {listed} means spam? Name it with {cure}")
     (ham,) = set(labels) - {spam}
     return ham, spam
+
+
+def same(label: str, other: str) -> bool:
+    """Whether two labels from files are one, but for letter case and surrounding space."""
+    return _key(label) == _key(other)
 
 
 def unify(labels: Iterable[str], known: Collection[str] = ()) -> list[str]:

@@ -9,7 +9,6 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -17,7 +16,7 @@ from classifier import extras
 from classifier.errors import IllegalArgumentException
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
+    from concurrent.futures import Executor, Future
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
@@ -51,11 +50,12 @@ class Workers:
         """The function's result for each batch, lazily. The function travels only once."""
         if self._cluster is None:
             return self._map_here(function, iter(batches))
+        threads = sum(self._cluster.nthreads().values())
+        if not threads:
+            raise IllegalArgumentException("the Dask cluster has no workers; start some first")
         # As a task's result, unlike scattered data, it is made again if its worker dies.
         sent = self._cluster.submit(_same, function, pure=False)
-        executor = self._cluster.get_executor(pure=False)
-        submit = partial(executor.submit, _call, sent)
-        return _in_order(submit, batches, sum(self._cluster.nthreads().values()) or 1)
+        return _in_order(self._cluster.get_executor(pure=False), _call, batches, threads, sent)
 
     def _map_here(self, function: Callable[[_In], _Out], batches: Iterator[_In]) -> Iterator[_Out]:
         for batch in batches:
@@ -77,18 +77,21 @@ class Workers:
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         with ProcessPoolExecutor(self._cores, context, _adopt, (function,)) as executor:
             try:
-                submit = partial(executor.submit, _call_adopted)
-                yield from _in_order(submit, chain(ahead, batches), self._cores)
+                yield from _in_order(executor, _call_adopted, chain(ahead, batches), self._cores)
             except BrokenExecutor as error:
                 raise OSError("a worker process was killed; is memory short?") from error
 
 
 def _in_order(
-    submit: Callable[[_In], Future[_Out]], batches: Iterable[_In], workers: int
+    executor: Executor,
+    task: Callable[..., _Out],
+    batches: Iterable[object],
+    workers: int,
+    *first: object,
 ) -> Iterator[_Out]:
     pending: deque[Future[_Out]] = deque()
     for batch in batches:
-        pending.append(submit(batch))
+        pending.append(executor.submit(task, *first, batch))
         if len(pending) > _BACKLOG * workers:
             yield pending.popleft().result()
     while pending:

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -69,9 +69,16 @@ def configure(
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise IllegalArgumentException(f"write a setting as KEY=VALUE, not {assignment!r}")
+        chosen[key] = known[key].parse(text) if key in known else text
+    return bind(cls, chosen)
+
+
+def bind(cls: type[Classifier], chosen: Mapping[str, object]) -> Trainer:
+    """The constructor with these settings. Raises IllegalArgumentException on an unknown one."""
+    known = of(cls)
+    for key in chosen:
         if key not in known:
             raise IllegalArgumentException(
                 f"{cls.__name__} has no setting {key!r}; it has {', '.join(known) or 'none'}"
             )
-        chosen[key] = known[key].parse(text)
     return partial(cls, **chosen)

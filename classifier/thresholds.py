@@ -49,7 +49,7 @@ def decide(scores: Mapping[str, float], threshold: float, spam_label: str | None
 
 def find(log_odds: Sequence[float], is_spam: Sequence[bool]) -> tuple[Threshold, Threshold]:
     """The best threshold that catches all spam, and the best that loses no ham."""
-    hams, spams = _sorted_apart(log_odds, is_spam)
+    hams, spams = sorted_apart(log_odds, is_spam)
     below = bisect_left(hams, spams[0])
     catch_all = _within(hams[below - 1] if below else -math.inf, spams[0], hams, spams)
     return catch_all, losing_at_most(0, log_odds, is_spam)
@@ -57,7 +57,7 @@ def find(log_odds: Sequence[float], is_spam: Sequence[bool]) -> tuple[Threshold,
 
 def losing_at_most(rate: float, log_odds: Sequence[float], is_spam: Sequence[bool]) -> Threshold:
     """The threshold that misses the least spam while it loses at most this share of the ham."""
-    hams, spams = _sorted_apart(log_odds, is_spam)
+    hams, spams = sorted_apart(log_odds, is_spam)
     kept = len(hams) - math.floor(rate * len(hams) + 1e-9)
     low = hams[kept - 1] if kept > 0 else -math.inf
     missed = bisect_right(spams, low)
@@ -67,6 +67,17 @@ def losing_at_most(rate: float, log_odds: Sequence[float], is_spam: Sequence[boo
     return _within(hams[spared - 1] if spared else low, high, hams, spams)
 
 
+def sorted_apart(
+    log_odds: Sequence[float], is_spam: Sequence[bool]
+) -> tuple[list[float], list[float]]:
+    """The hams' log odds and the spams', each sorted. Raises unless there are both."""
+    pairs = sorted(zip(log_odds, is_spam, strict=True))
+    hams, spams = ([value for value, spam in pairs if spam == side] for side in (False, True))
+    if not hams or not spams:
+        raise IllegalArgumentException("finding a threshold needs both ham and spam in the data")
+    return hams, spams
+
+
 def parse_odds(text: str) -> float:
     """The log of odds such as `9` or `2.5e-400`. Raises IllegalArgumentException if not above 0."""
     try:
@@ -74,7 +85,9 @@ def parse_odds(text: str) -> float:
     except ArithmeticError:
         log = math.nan
     if not math.isfinite(log):
-        raise IllegalArgumentException(f"odds are a number above 0, such as 9 or 1e-5, not {text!r}")
+        raise IllegalArgumentException(
+            f"odds are a number above 0, such as 9 or 1e-5, not {text!r}"
+        )
     return log
 
 
@@ -89,18 +102,12 @@ def _context(digits: int) -> decimal.Context:
     return decimal.Context(prec=digits, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 
 
-def _sorted_apart(odds: Sequence[float], is_spam: Sequence[bool]) -> tuple[list[float], ...]:
-    pairs = sorted(zip(odds, is_spam, strict=True))
-    hams, spams = ([value for value, spam in pairs if spam == side] for side in (False, True))
-    if not hams or not spams:
-        raise IllegalArgumentException("finding a threshold needs both ham and spam in the data")
-    return hams, spams
-
-
 def _within(low: float, high: float, hams: list[float], spams: list[float]) -> Threshold:
     """The shortest spelling of a threshold from `low` up to, but not at, `high`."""
     aim = high - 1 if low == -math.inf else low + 1 if high == math.inf else (low + high) / 2
     spellings = (format_odds(aim if aim < high else low, n) for n in range(1, _MAX_DIGITS + 1))
-    odds = next((s for s in spellings if low <= parse_odds(s) < high), format_odds(low, _MAX_DIGITS))
+    odds = next(
+        (s for s in spellings if low <= parse_odds(s) < high), format_odds(low, _MAX_DIGITS)
+    )
     log = parse_odds(odds)
     return Threshold(log, odds, len(hams) - bisect_right(hams, log), bisect_right(spams, log))

@@ -1,8 +1,15 @@
 """What the commands print with."""
 
-from collections.abc import Iterable, Sequence
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import click
+
+from classifier.labels import unify
+from classifier.printable import excerpt, visible
+from classifier.readers import Record
 
 
 def note(text: str) -> None:
@@ -10,11 +17,31 @@ def note(text: str) -> None:
     click.echo(visible(text), err=True)
 
 
-def visible(text: str) -> str:
-    """The text on one line, with escapes for whatever a terminal would act on."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+def counted(records: Iterable[Record]) -> Iterator[Record]:
+    """The records, and at their end a note of how many there were of each label."""
+    labels = []
+    for record in records:
+        labels.append(record.true_label())
+        yield record
+    counts = Counter(unify(labels)).most_common()
+    listed = ", ".join(f"{count} {excerpt(label, 30)}" for label, count in counts[:10])
+    if counts:
+        note(f"Read {len(labels)} examples: {listed}" + ", ..." * (len(counts) > 10))
+
+
+def json_line(value: object) -> str:
+    """The value as one line of strict JSON."""
+    return json.dumps(value, allow_nan=False)
+
+
+def finite(scores: Mapping[str, float]) -> dict[str, float]:
+    """The scores as JSON can hold them: the largest float stands for infinity."""
+    largest = sys.float_info.max
+    return {label: max(-largest, min(score, largest)) for label, score in scores.items()}
+
+
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.2%}"
 
 
 def table(rows: Iterable[Sequence[object]], left: int = 1) -> None:

@@ -69,7 +69,9 @@ def choose(table: Table, options: Options) -> Choice:
         if options.needs_labels and len(found) != 1:
             raise _unclear(table, "the labels", found or columns, "--label")
         # Where no label is needed, a guess must not take a column from the features.
-        sure = len(found) == 1 and (options.needs_labels or not found[0].numeric or found[0].key in names.LABEL)
+        sure = len(found) == 1 and (
+            options.needs_labels or not found[0].numeric or found[0].key in names.LABEL
+        )
         label = found[0] if sure and len(columns) > 1 else None
 
     if options.needs_labels and label in features:
@@ -85,10 +87,23 @@ def _profile(table: Table, index: int, cells: list[str]) -> Column:
     words = sum(len(_WORD.findall(cell[:300])) for cell in some) / (len(some) or 1)
     name, numeric = table.header[index], numbers.is_numeric(cells)
     values = frozenset(cell[: 2 * names.MAX_LABEL_LENGTH].casefold() for cell in cells)
-    counts = len(cells) > _TINY and numeric and cells == [str(n + (cells[0] == "1")) for n in range(len(cells))]
-    is_row_number = names.is_row_number(name) and (bool(name) or counts or (numeric and any(table.header)))
+    counts = (
+        len(cells) > _TINY
+        and numeric
+        and cells == [str(n + (cells[0] == "1")) for n in range(len(cells))]
+    )
+    is_row_number = names.is_row_number(name) and (
+        bool(name) or counts or (numeric and any(table.header))
+    )
     return Column(
-        index, table.title(index), names.key(name), len(cells), values, numeric, words, is_row_number
+        index,
+        table.title(index),
+        names.key(name),
+        len(cells),
+        values,
+        numeric,
+        words,
+        is_row_number,
     )
 
 

@@ -47,13 +47,13 @@ def read(data: bytes, name: str, options: Options, has_header: bool = False) -> 
         return chain(["\n" if _EXCEL_HINT.fullmatch(first) else first], stream)
 
     delimiter = _delimiter(files.text_stream(data, encoding).read(_SNIFF_CHARACTERS))
-    quoting = csv.QUOTE_NONE if _quotes_are_text(lines, delimiter) else csv.QUOTE_MINIMAL
+    quote = None if _quotes_are_text(lines, delimiter) else '"'
     # Typed files put a space after each comma, which would hide an opening quote.
     padded = all(f"{delimiter} " in line for line in islice(filter(str.strip, lines()), 3))
 
     def grid() -> Iterator[table.Line]:
         reader = csv.reader(
-            lines(), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=padded
+            lines(), delimiter=delimiter, quotechar=quote, strict=True, skipinitialspace=padded
         )
         line = 1
         try:
@@ -106,7 +106,9 @@ def _quotes_are_text(lines: Lines, delimiter: str) -> bool:
     if not quoted:
         return False
     try:
-        rows = sum(1 for _ in csv.reader(filter(str.strip, lines()), delimiter=delimiter, strict=True))
+        rows = sum(
+            1 for _ in csv.reader(filter(str.strip, lines()), delimiter=delimiter, strict=True)
+        )
     except csv.Error:
         return True
     return delimiter == "\t" and rows != count

@@ -51,7 +51,7 @@ def _objects(text: str, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
             value = None
         if not isinstance(value, dict):
             raise IllegalArgumentException(
-                f'{name}, line {line}: expected a JSON object such as {{"label": "ham", "text": "Hi"}}'
+                f'{name}, line {line}: expected a JSON object like {{"label": "ham", "text": "Hi"}}'
             )
         yield line, value
         position = _skip(text, end)

@@ -1,0 +1,137 @@
+"""The assignment's dialogue: train or load a model, then test, score and save it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+from typing import TypeVar
+
+from attrs import evolve, frozen
+
+from classifier import bulk, files, java, readers, registry
+from classifier.base import Classifier
+from classifier.cli.output import note
+from classifier.email import Email
+from classifier.errors import IllegalArgumentException, one_line
+from classifier.evaluation import Evaluation
+from classifier.labels import OVERALL, accuracy_by_label
+from classifier.loader import Converter, DataLoader
+from classifier.printable import visible
+from classifier.readers import Options, Record
+from classifier.weather import Weather
+
+_T = TypeVar("_T")
+
+
+@frozen
+class Menu:
+    """The client's constants, and the dialogue that uses them."""
+
+    name: str
+    options: Options
+    train_file: str = "data/emails/train.csv"
+    test_file: str = "data/emails/test.csv"
+    label_index: int = 0
+    converter: Converter = Email.toClassifiable
+
+    def run(self) -> None:
+        """Talk on standard input and output until the user quits. Raises EOFError if it ends."""
+        print("Welcome to the CSE 123 Classifier! To begin, enter your desired mode of operation:")
+        model = None
+        while model is None:
+            choice = _choose("Train classification model", "Load model from file")
+            model = _attempt(self._train if choice == 1 else self._load)
+        print("\nWhat would you like to do with your model?")
+        actions = {1: self._test, 2: self._score, 3: self._save}
+        offers = ("Test with an input file", "Get testing accuracy", "Save to a file", "Quit")
+        while (choice := _choose(*offers)) in actions:
+            _attempt(partial(actions[choice], model))
+
+    def _train(self) -> Classifier:
+        return bulk.train(
+            self.name, self._read(self.train_file, self.options), spam_label=self.options.spam_label
+        )
+
+    def _load(self) -> Classifier:
+        return registry.load(_ask_path("Please enter the path to the file you'd like to load: "))
+
+    def _test(self, model: Classifier) -> None:
+        path = _ask_path("Please enter the file you'd like to test: ")
+        options = evolve(self.options, labelled=False)
+        records = list(self._read(path, options))
+        # The assignment's first transcript gives the weather to a tree for mail.
+        first = records[0].body if records else None
+        if (
+            isinstance(first, Weather)
+            and not model.canClassify(first)
+            and model.canClassify(Email(""))
+        ):
+            note(f"{path}: this model is for mail, so it reads each Summary as one, as Java does")
+            records = list(self._read(path, evolve(options, columns=("Summary",))))
+        print(
+            f"Results: [{', '.join(visible(each.label) for each in bulk.predict(model, records))}]"
+        )
+
+    def _score(self, model: Classifier) -> None:
+        found = Evaluation.of(bulk.predict(model, self._read(self.test_file, self.options)))
+        for label, share in accuracy_by_label(found.truth, found.predicted).items():
+            if share or label == OVERALL:
+                print(f"{visible(label)}: {java.format_double(share)}")
+            else:
+                note(f"({label} is left out, as in the assignment: none of it was predicted right)")
+
+    def _save(self, model: Classifier) -> None:
+        path = _ask_path("Please enter the file name you'd like to save to: ")
+        files.check_apart(path, [self.train_file, self.test_file])
+        registry.save(model, path)
+
+    def _read(self, path: str, options: Options) -> Iterator[Record]:
+        if path == "-":
+            raise IllegalArgumentException("standard input holds your answers; name a file")
+        if (self.label_index, self.converter) == (0, Email.toClassifiable):
+            return readers.read(path, options)
+        loader = DataLoader(path, self.label_index, self.converter)
+        sources = (f"{path}, row {row}" for row in count(1))
+        return map(
+            Record, sources, (label or None for label in loader.getLabels()), loader.getData()
+        )
+
+
+def _attempt(action: Callable[[], _T]) -> _T | None:
+    """The action's result, or None once its mistake has been told."""
+    try:
+        return action()
+    except BrokenPipeError:
+        raise
+    except (IllegalArgumentException, OSError) as error:
+        note(one_line(error))
+        return None
+
+
+def _choose(*offers: str) -> int:
+    numbers = [str(number) for number in range(1, len(offers) + 1)]
+    print()
+    for number, offer in zip(numbers, offers, strict=True):
+        print(f"{number}) {offer}")
+    answer = _ask("Enter your choice here: ")
+    while answer not in numbers:
+        answer = _ask("Please enter a valid option from above: ")
+    return int(answer)
+
+
+def _ask(prompt: str) -> str:
+    print(prompt, end="", flush=True)
+    line = sys.stdin.readline()
+    if not line:
+        raise EOFError
+    return line.removeprefix("\ufeff").strip()
+
+
+def _ask_path(prompt: str) -> str:
+    """A path, less the quotes that dragging a file into a terminal puts around it."""
+    answer = _ask(prompt)
+    if not answer:
+        raise IllegalArgumentException("no file was named")
+    return answer[1:-1] if answer[0] in "'\"" and answer[1:].endswith(answer[0]) else answer

@@ -1,0 +1,67 @@
+"""`classifier evaluate`."""
+
+from collections.abc import Sequence
+
+import click
+
+from classifier.cli import options, output, report
+
+
+@click.command("evaluate")
+@options.model
+@click.option("--train", metavar="DATA", multiple=True, help="Train on this first; repeatable.")
+@options.training
+@options.labelled_inputs
+@options.threshold
+@click.option("--each", is_flag=True, help="First print every input's predicted label.")
+@options.mistakes
+@options.as_json
+@options.plot
+@options.scheduler
+def command(
+    inputs: options.Inputs,
+    model_path: str | None,
+    store: str | None,
+    train: Sequence[str],
+    name: str | None,
+    assignments: Sequence[str],
+    threshold: float | None,
+    each: bool,
+    mistakes: bool,
+    as_json: bool,
+    plot: str | None,
+    scheduler: str | None,
+) -> None:
+    """Measure a model on labelled data.
+
+    \b
+    Examples:
+      classifier evaluate data/emails/test.csv -m trees/emails.txt
+      classifier evaluate data/emails/test.csv --train data/emails/train.csv -c bayes
+    """
+    from classifier import bulk, plots
+    from classifier.evaluation import Evaluation
+    from classifier.parallel import Workers
+
+    if bool(train) == bool(model_path or store) or (not train and (name or assignments)):
+        raise click.UsageError("Give either -m MODEL, or --train DATA with any -c and --set.")
+    if plot:
+        plots.file_format(plot)
+    records, spam_label = inputs.records(), inputs.options.spam_label
+    listing = report.Listing(each, mistakes, as_json)
+    with Workers(scheduler) as workers:
+        if train:
+            model = bulk.train(
+                name, output.counted(inputs.of(train)), assignments, workers, spam_label
+            )
+        else:
+            model = options.load_model(model_path, store)
+        predictions = bulk.predict(model, records, workers, threshold, spam_label)
+        evaluation = Evaluation.of(map(listing.add, predictions))
+    if as_json:
+        click.echo(output.json_line(evaluation.summary() | listing.lists))
+    else:
+        listing.show()
+        report.evaluation(evaluation)
+    if plot:
+        plots.save({name or type(model).__name__: evaluation}, plot)

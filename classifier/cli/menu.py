@@ -1,0 +1,41 @@
+"""`classifier menu`, and `python client.py`."""
+
+import sys
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from classifier import cli, registry
+from classifier.cli import options
+from classifier.readers import Options
+
+
+@click.command("menu")
+@click.option("-c", "--classifier", "name", metavar="NAME", default="tree", show_default=True)
+@click.option("--train", "train_file", metavar="FILE", help="[default: data/emails/train.csv]")
+@click.option("--test", "test_file", metavar="FILE", help="[default: data/emails/test.csv]")
+@options.reading
+@click.pass_obj
+def command(
+    constants: dict[str, Any] | None, name: str, reading: Options, **files: str | None
+) -> None:
+    """Train, load, test and save, in the assignment's menu.
+
+    \b
+    Example:
+      classifier menu --train data/weather/train.csv --test data/weather/test.csv
+    """
+    with suppress(EOFError, KeyboardInterrupt):
+        from classifier.cli.dialogue import Menu
+
+        registry.get(name)
+        chosen = (constants or {}) | {key: path for key, path in files.items() if path}
+        Menu(name, reading, **chosen).run()
+        return
+    click.echo()
+
+
+def start(**constants: object) -> None:
+    """Run the menu with the constants of `client.py`, and the options on the command line."""
+    cli.main(["menu", *sys.argv[1:]], prog_name="classifier", obj=constants)

@@ -1,0 +1,148 @@
+"""The options that several commands share, each handed over as one ready object."""
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import click
+from attrs import evolve, frozen
+
+from classifier import readers, registry
+from classifier.base import Classifier
+from classifier.cli import output, progress, report
+from classifier.email import Email
+from classifier.readers import Options, Record
+
+Function = Callable[..., Any]
+Decorator = Callable[[Function], Function]
+
+
+@frozen
+class Inputs:
+    """DATA, and the flags that say how to read it."""
+
+    paths: Sequence[str]
+    options: Options
+    ham: Sequence[str] = ()
+    spam: Sequence[str] = ()
+    texts: Sequence[str] = ()
+
+    def __bool__(self) -> bool:
+        return any([self.paths, self.ham, self.spam, self.texts])
+
+    def records(self) -> Iterator[Record]:
+        """Everything that was named, in order."""
+        if not self:
+            raise click.UsageError("Give DATA, or its files with --ham and --spam.")
+        return progress.shown(self._records(), self.all_paths())
+
+    def all_paths(self) -> list[str]:
+        return [*self.paths, *self.ham, *self.spam]
+
+    def of(self, paths: Sequence[str]) -> Iterator[Record]:
+        """Other files, read by the same flags."""
+        return Inputs(paths, self.options).records()
+
+    def _records(self) -> Iterator[Record]:
+        for text in self.texts:
+            yield Record(report.TYPED, None, Email(text))
+        for given, paths in [(None, self.paths), ("ham", self.ham), ("spam", self.spam)]:
+            for path in paths:
+                yield from readers.read(path, evolve(self.options, given=given))
+
+
+def _all(*decorators: Decorator) -> Decorator:
+    return lambda function: functools.reduce(lambda f, d: d(f), reversed(decorators), function)
+
+
+def _gather_reading(function: Function) -> Function:
+    @functools.wraps(function)
+    def gathered(**given: Any) -> Any:
+        flags = {key: given.pop(key) for key in ("label", "columns", "encoding", "spam_label")}
+        return function(reading=Options(note=output.note, **flags), **given)
+
+    return gathered
+
+
+def _inputs(labelled: bool, *own: Decorator) -> Decorator:
+    def gather(function: Function) -> Function:
+        @functools.wraps(function)
+        def gathered(data: Sequence[str], reading: Options, **given: Any) -> Any:
+            more = {key: given.pop(key) for key in ("ham", "spam", "texts") if key in given}
+            return function(Inputs(data, evolve(reading, labelled=labelled), **more), **given)
+
+        return gathered
+
+    return _all(click.argument("data", nargs=-1), *own, reading, gather)
+
+
+def _log_odds(context: click.Context, parameter: click.Parameter, text: str | None) -> float | None:
+    from classifier import thresholds
+
+    return None if text is None else thresholds.parse_odds(text)
+
+
+def load_model(path: str | None, store: str | None) -> Classifier:
+    """The model that -m or --store names."""
+    if path is not None and store is None:
+        return registry.load(path)
+    if path is None and store is not None:
+        from classifier import mail
+
+        return mail.load_model(store)
+    raise click.UsageError("Name one model, with -m MODEL or --store DIR.")
+
+
+reading = _all(
+    click.option("--label", metavar="COLUMN", help="The column of labels, by name or number."),
+    click.option(
+        "--column",
+        "columns",
+        metavar="COLUMN",
+        multiple=True,
+        help="A column to classify by; repeatable.",
+    ),
+    click.option("--encoding", metavar="NAME", help="The encoding of text files."),
+    click.option(
+        "--spam-label", metavar="LABEL", help="The label that means spam, unless spam or 1."
+    ),
+    _gather_reading,
+)
+labelled_inputs = _inputs(
+    True,
+    click.option("--ham", metavar="PATH", multiple=True, help="A file or folder of ham."),
+    click.option("--spam", metavar="PATH", multiple=True, help="A file or folder of spam."),
+)
+unlabelled_inputs = _inputs(
+    False,
+    click.option("--text", "texts", metavar="TEXT", multiple=True, help="A text to classify."),
+)
+model = _all(
+    click.option("-m", "--model", "model_path", metavar="MODEL", help="A saved model."),
+    click.option("--store", metavar="DIR", help="A mail store, whose model stands in for -m."),
+)
+training = _all(
+    click.option(
+        "-c",
+        "--classifier",
+        "name",
+        metavar="NAME",
+        help="[default: ngram for text, tree for numbers]",
+    ),
+    click.option(
+        "--set",
+        "assignments",
+        metavar="KEY=VALUE",
+        multiple=True,
+        help="A setting; 'classifier list' shows them.",
+    ),
+)
+threshold = click.option(
+    "--threshold", metavar="ODDS", callback=_log_odds, help="Call it spam above these odds."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+plot = click.option("--plot", metavar="FILE", help="Draw the results to a .png, .svg or .pdf file.")
+mistakes = click.option(
+    "--mistakes", is_flag=True, help="Also print each input that was got wrong."
+)
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")

@@ -1,0 +1,125 @@
+"""Ranking classifiers on the same data, by a test set or by cross-validation."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain, product
+
+from attrs import frozen
+
+from classifier import bulk, registry
+from classifier.errors import IllegalArgumentException, one_line
+from classifier.evaluation import Evaluation
+from classifier.labels import unify
+from classifier.parallel import Workers
+from classifier.readers import Record
+from classifier.validation import check_training
+
+FOLDS = 5
+
+#: Records to train on, and records to test on.
+Trial = tuple[Sequence[Record], Sequence[Record]]
+#: For one classifier in one trial: the seconds taken and each answer, or what went wrong.
+Outcome = tuple[float, list[tuple[str, dict[str, float]]]] | str
+
+
+@frozen
+class Result:
+    """One classifier's answers on data that it had not seen, and its time to train and answer."""
+
+    name: str
+    predictions: list[bulk.Prediction]
+    evaluation: Evaluation
+    seconds: float
+
+    def summary(self) -> dict[str, object]:
+        """The figures, as JSON holds them."""
+        own = {"name": self.name, "errors": self.evaluation.errors, "seconds": self.seconds}
+        return own | self.evaluation.summary()
+
+
+def cross_validation(records: Sequence[Record], seed: int = 0) -> list[Trial]:
+    """Trials in which each record is tested once, with each label spread evenly over them."""
+    labels = unify(record.true_label() for record in records)
+    if sum(count > 1 for count in Counter(labels).values()) < 2:
+        raise IllegalArgumentException(
+            "cross-validation needs two labels with two examples each; add more, or give --test"
+        )
+    order = random.Random(seed).sample(range(len(records)), len(records))
+    order.sort(key=labels.__getitem__)
+    folds = min(FOLDS, len(records))
+    tested = [set(order[fold::folds]) for fold in range(folds)]
+    return [
+        ([r for i, r in enumerate(records) if i not in test], [records[i] for i in sorted(test)])
+        for test in tested
+    ]
+
+
+def compare(
+    records: Iterable[Record],
+    test: Iterable[Record] | None = None,
+    names: Sequence[str] = (),
+    *,
+    seed: int = 0,
+    spam_label: str | None = None,
+    workers: Workers | None = None,
+    note: Callable[[str], None] = lambda text: None,
+) -> list[Result]:
+    """The named classifiers, or all that suit the data, from the fewest errors to the most.
+
+    A named one that fails raises IllegalArgumentException; any other is left out, with a `note`.
+    """
+    training = _parsed(records, workers)
+    trials = (
+        cross_validation(training, seed) if test is None else [(training, _parsed(test, workers))]
+    )
+    chosen = list(dict.fromkeys(names)) or [n for n in registry.names() if _suits(n, training[0])]
+    run = partial(_run, trials, spam_label)
+    jobs = product(chosen, range(len(trials)))
+    outcomes = workers.map(run, jobs) if workers else map(run, jobs)
+
+    results, failures = [], []
+    for name in chosen:
+        own = [next(outcomes) for _ in trials]
+        if failure := next((f"{name}: {each}" for each in own if isinstance(each, str)), None):
+            failures.append(failure)
+            continue
+        seconds, answers = zip(*(each for each in own if not isinstance(each, str)), strict=True)
+        tested = chain.from_iterable(test for _, test in trials)
+        predictions = [bulk.Prediction(r, *a) for r, a in zip(tested, chain(*answers), strict=True)]
+        results.append(Result(name, predictions, Evaluation.of(predictions), sum(seconds)))
+    if failures and (names or not results):
+        raise IllegalArgumentException(failures[0])
+    for failure in failures:
+        note(f"left out {failure}")
+    return sorted(results, key=lambda result: (result.evaluation.errors, result.seconds))
+
+
+def _parsed(records: Iterable[Record], workers: Workers | None) -> list[Record]:
+    records = list(records)
+    data, labels = bulk.examples(records, workers)
+    check_training(data, labels, min_labels=1)
+    return list(map(Record, (record.source for record in records), labels, data))
+
+
+def _suits(name: str, record: Record) -> bool:
+    try:
+        return isinstance(record.body, registry.get(name).accepts)
+    except IllegalArgumentException:
+        return True  # Its trial will say what is broken.
+
+
+def _run(trials: Sequence[Trial], spam_label: str | None, job: tuple[str, int]) -> Outcome:
+    name, trial = job
+    training, test = trials[trial]
+    try:
+        started = time.perf_counter()
+        model = bulk.train(name, training, spam_label=spam_label)
+        answers = [(each.label, each.scores) for each in bulk.predict(model, test)]
+    except IllegalArgumentException as error:
+        return one_line(error)
+    except Exception as error:  # noqa: BLE001 - A broken plugin breaks only itself.
+        return f"{type(error).__name__}: {one_line(error)}"
+    return time.perf_counter() - started, answers
