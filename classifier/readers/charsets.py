@@ -26,6 +26,8 @@ _WORD = re.compile(rb"=\?([^?\s]{0,40})\?([bq])\?([^?]*+)(?:\?=?|$)(?:\s+(?==\?)
 def text(data: bytes, charset: bytes = b"") -> str:
     """The text in the declared charset, unless the bytes show that to be false."""
     codec = _codec(charset[:40])
+    if data.isascii() and not codec.startswith(_WIDE + _SEVEN_BIT):
+        return data.decode()
     if codec.startswith(_WIDE):
         if b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff")):
             return data.decode(codec, "replace")
@@ -45,6 +47,8 @@ def text(data: bytes, charset: bytes = b"") -> str:
 
 def header(value: bytes, charset: bytes = b"") -> str:
     """A header's value on one line, with its encoded words decoded. 8-bit text is in `charset`."""
+    if b"=?" not in value:
+        return " ".join(text(value, charset).split())
     pieces = _WORD.split(value)
     runs = [(charset, [pieces[0]])]
     for index in range(1, len(pieces), 4):

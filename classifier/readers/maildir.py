@@ -57,7 +57,7 @@ def _fetch(path: Path, key: str, files: dict[str, str]) -> bytes | None:
 
 
 def _list(path: Path) -> dict[str, str]:
-    """Each mail's key -> its file. A listing can miss a file that is being renamed, so list twice."""
+    """Each mail's key -> its file. Lists twice, as a listing can miss a file being renamed."""
     folders = [path / name for name in _HOLDERS if (path / name).is_dir()]
     return {
         _FLAGS.split(entry.name)[0]: entry.path

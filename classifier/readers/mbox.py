@@ -15,7 +15,8 @@ _OVERLAP = 1000
 # only an address, and a header field follows it.
 _SEPARATOR = re.compile(
     rb"\nFrom (?:(?:-|MAILER-DAEMON|[^\s@]{1,200}+@\S{1,200}+)?[ \t]{0,9}\r?"
-    rb"|(?=.{0,300}\d:\d\d)(?=.{0,300}\d{4})(?=.{0,300}(?:[A-Z][a-z]{2},? +\d|\d-\d\d-\d)).{0,400}+)"
+    rb"|(?=.{0,300}\d:\d\d)(?=.{0,300}\d{4})"
+    rb"(?=.{0,300}(?:[A-Z][a-z]{2},? +\d|\d-\d\d-\d)).{0,400}+)"
     rb"\n(?=[!-9;-~]{1,200}+[ \t]?:|>From )"
 )
 _QUOTED = re.compile(rb"\n>(?=>*+From )")

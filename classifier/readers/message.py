@@ -49,8 +49,7 @@ def parse(raw: bytes) -> Email:
             found.append(pages.read(text) if part.type == b"text/html" else text.strip())
         texts += found
     lines = [mail.header(b"from"), subject, *filter(None, [*names, *texts, *pages.links])]
-    content = "\n".join(lines).replace("\r\n", "\n").replace("\n>From ", "\nFrom ")
-    return Email(content, f"{delivery.headers(mail)}\nSubject: {subject}")
+    return Email("\n".join(lines), f"{delivery.headers(mail)}\nSubject: {subject}")
 
 
 def _stray_text(part: mime.Part, is_top: bool) -> list[str]:

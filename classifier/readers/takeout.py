@@ -16,7 +16,8 @@ _NOT_RECEIVED = {
     "verzonden,wysłane,skickat,отправленные,送信済み,送信済みメール,已发送,已发邮件,寄件備份,보낸편지함",
     "drafts": "draft,drafts,entwurf,entwürfe,brouillon,brouillons,borrador,borradores,rascunho,"
     "rascunhos,bozze,concepten,wersje robocze,utkast,черновики,下書き,草稿,임시보관함",
-    "chats": "chat,chats,tchat,tchats,bate-papo,bate-papos,czat,czaty,chatt,чат,чаты,チャット,聊天,채팅",
+    "chats": "chat,chats,tchat,tchats,bate-papo,bate-papos,czat,czaty,chatt,"
+    "чат,чаты,チャット,聊天,채팅",
     "in the trash": "trash,bin,papierkorb,corbeille,papelera,lixeira,lixo,cestino,prullenbak,kosz,"
     "papperskorgen,корзина,ゴミ箱,已删除邮件,垃圾桶,휴지통",
 }

@@ -1,0 +1,95 @@
+"""Which text of a parsed HTML page can be seen."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from classifier.readers import css
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
+
+# An element's style with all that it inherits, and those names above it that some rule asks for.
+_Look = tuple[css.Style, frozenset[str]]
+
+_STYLED = "[style],[color],[bgcolor],[background],[hidden],body[text]"
+# A parser can make far more elements than a page has tags. Rules apply to this many.
+_MAX_RULED = 10_000
+
+
+def visible_text(body: LexborNode, rules: list[css.Rule]) -> str:
+    """The text that is not switched off, tiny, out of the window or the colour of its ground."""
+    styled = [(node, _own_style(*node.attributes.items())) for node in body.css(_STYLED)]
+    page = _Page({node.mem_id: style for node, style in styled}, rules)
+    # Most mail hides nothing, which a look at a few elements can show.
+    said = {
+        item for style in [*page.own.values(), *(r.style for r in rules)] for item in style.items()
+    }
+    inks = {value for name, value in said if name == "ink"}
+    papers = {css.WHITE, "transparent", *(value for name, value in said if name == "paper")}
+    risky = {(name, colour) for colour in inks & papers for name in ("ink", "paper")}
+    risky |= {item for item in said if item[1] is True}
+    suspects = [node for node, style in styled if not risky.isdisjoint(style.items())]
+    ruled = any(not risky.isdisjoint(rule.style.items()) for rule in rules)
+    if not ruled and all(map(page.shows, suspects)):
+        return body.text()
+    nodes = body.traverse(include_text=True)
+    texts = ((node, node.text_content or "") for node in nodes if node.is_text_node)
+    return "".join([text for node, text in texts if text.isspace() or page.shows(node.parent)])
+
+
+class _Page:
+    def __init__(self, own: dict[int, css.Style], rules: list[css.Rule]) -> None:
+        self.own = own
+        self._rules = rules
+        self._wanted = frozenset().union(*(rule.above for rule in rules))
+        self._looks: dict[int, _Look] = {}
+
+    def shows(self, node: LexborNode | None) -> bool:
+        """Whether text directly inside the element can be seen."""
+        unknown = []
+        while node is not None and node.mem_id not in self._looks:
+            unknown.append(node)
+            node = node.parent
+        look = ({"paper": css.WHITE}, frozenset()) if node is None else self._looks[node.mem_id]
+        for node in reversed(unknown):
+            look = self._looks[node.mem_id] = self._inherit(node, *look)
+        style = look[0]
+        blends_in = style.get("ink") in (style["paper"], "transparent")
+        return not (blends_in or style.get("gone") or style.get("tiny") or style.get("invisible"))
+
+    def _inherit(self, node: LexborNode, style: css.Style, above: frozenset[str]) -> _Look:
+        """A child can undo its parent's size, colour and visibility, but not its being gone."""
+        if style.get("gone"):
+            return style, above
+        if node.tag in ("a", "x-a"):
+            style = style | {"ink": "link"}
+        if self._rules and node.is_element_node and len(self._looks) < _MAX_RULED:
+            names = _names(node)
+            for rule in self._rules:
+                if rule.names <= names and rule.above <= above:
+                    style = style | rule.style
+            above |= names & self._wanted
+        own = self.own.get(node.mem_id)
+        return style | own if own else style, above
+
+
+@lru_cache(maxsize=512)
+def _own_style(*pairs: tuple[str, str | None]) -> css.Style:
+    attributes = dict(pairs)
+    found: css.Style = {}
+    if ink := attributes.get("color") or attributes.get("text"):
+        found["ink"] = css.colour(ink[:40])
+    if paper := attributes.get("background") or attributes.get("bgcolor"):
+        found["paper"] = css.colour(paper[:40])
+    if "hidden" in attributes:
+        found["gone"] = True
+    return found | css.style(attributes.get("style") or "")
+
+
+def _names(node: LexborNode) -> set[str]:
+    """The element's tag, classes and id, as a selector spells them."""
+    attributes = node.attributes
+    classes = (f".{name}" for name in (attributes.get("class") or "").lower().split())
+    return {(node.tag or "").removeprefix("x-"), f"#{attributes.get('id')}".lower(), *classes}
