@@ -1,0 +1,32 @@
+"""`classifier lab`."""
+
+import click
+
+from classifier import extras
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8116,
+    show_default=True,
+    help="0 takes any free port.",
+)
+@click.option("-m", "--model", metavar="MODEL", help="A model of your own, in place of the demo.")
+@click.option("--texts", metavar="DIR", help="Also offer this folder's .txt files as samples.")
+def command(port: int, model: str | None, texts: str | None) -> None:
+    """Serve the spam filter and text generator lab to your own browser.
+
+    \b
+    Example:
+      classifier lab --texts speeches/
+    """
+    extras.require("lab", "the lab")
+    from classifier import registry
+    from classifier.lab.app import create_app
+    from classifier.lab.server import Server
+
+    server = Server(create_app(registry.load(model) if model else None, texts), port)
+    click.echo(f"The lab is at {server.url} (Ctrl-C stops it)")
+    server.run()
