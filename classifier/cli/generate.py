@@ -1,6 +1,6 @@
 """`classifier generate`."""
 
-import codecs
+import sys
 
 import click
 
@@ -39,14 +39,13 @@ def command(
     """
     from classifier.generator import Grammar, TextGenerator, samples
 
-    _check_encoding(encoding)
     if grammar is not None:
         _refuse(["paths", "k", "style", "length", "copied"], "does not go with --grammar")
         given = {} if author is None else {"author": author}
         click.echo(Grammar.read(grammar, encoding).generate(seed, given))
         return
     _refuse(["author"], "needs --grammar")
-    stdin = click.get_binary_stream("stdin")
+    stdin = sys.stdin.buffer
     if not paths and stdin.isatty():
         raise click.UsageError("Name a sample FILE, or a --grammar.")
     texts = (
@@ -69,10 +68,3 @@ def _refuse(names: list[str], reason: str) -> None:
         source = context.get_parameter_source(parameter.name or "")
         if parameter.name in names and source is click.core.ParameterSource.COMMANDLINE:
             raise click.UsageError(f"{parameter.get_error_hint(context)} {reason}.")
-
-
-def _check_encoding(name: str | None) -> None:
-    try:
-        codecs.lookup(name or "utf-8")
-    except LookupError as error:
-        raise click.UsageError(f"There is no encoding {name!r}; try utf-8 or cp1252.") from error
