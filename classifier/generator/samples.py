@@ -1,6 +1,6 @@
 """Reading the files that text is generated from."""
 
-from typing import BinaryIO
+from typing import IO
 
 from classifier import files
 from classifier.errors import IllegalArgumentException
@@ -17,7 +17,7 @@ def read(path: files.PathLike, encoding: str | None = None) -> str:
         return read_stream(stream, str(path), encoding)
 
 
-def read_stream(stream: BinaryIO, name: str, encoding: str | None = None) -> str:
+def read_stream(stream: IO[bytes], name: str, encoding: str | None = None) -> str:
     """As `read`, from an open file."""
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:

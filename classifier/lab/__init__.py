@@ -1,0 +1,1 @@
+"""The pages of the spam filter and text generator lab, and the experiments behind them."""

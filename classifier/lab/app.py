@@ -1,0 +1,55 @@
+"""The lab as a WSGI application."""
+
+from flask import Flask, render_template
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
+
+from classifier import files
+from classifier.base import Classifier
+from classifier.errors import IllegalArgumentException
+from classifier.lab import counts, display, guard, pages, texts
+from classifier.lab.materials import Materials
+from classifier.thresholds import format_odds
+
+_TOO_LARGE = f"The lab takes up to {guard.MAX_BYTES // 10**6} MB at a time. Use a part of the text."
+
+
+def create_app(model: Classifier | None = None, folder: files.PathLike | None = None) -> Flask:
+    """The lab, with a model and a folder of sample texts of your own if given.
+
+    Raises OSError or IllegalArgumentException if either cannot be used.
+    """
+    app = Flask(__name__)
+    lab = app.extensions["lab"] = Materials.load(model, folder)
+    scores = (lab.ratio.log_score(mail.email) for mails in lab.mails.values() for mail in mails)
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(odds=display.odds, plain_odds=format_odds, shade=display.shade)
+    app.jinja_env.tests.update(counts=lambda model: isinstance(model, counts.Counts))
+    app.jinja_env.globals.update(
+        lab=lab,
+        axis=display.Axis.around(scores),
+        colour=counts.colour,
+        shares=display.shares,
+        PADDING=counts.PADDING,
+        POISON_SPAMS=pages.POISON_SPAMS,
+        MAX_POISON=counts.MAX_POISON,
+        MAX_K=texts.MAX_K,
+        MAX_LENGTH=texts.MAX_LENGTH,
+        MAX_BYTES=guard.MAX_BYTES,
+        TOO_LARGE=_TOO_LARGE,
+    )
+    guard.protect(app)
+    app.register_blueprint(pages.blueprint)
+    app.register_error_handler(IllegalArgumentException, _mistake)
+    app.register_error_handler(HTTPException, _refusal)
+    return app
+
+
+def _mistake(error: IllegalArgumentException) -> tuple[str, int]:
+    return pages.render(error=f"Not done: {error}."), 400
+
+
+def _refusal(error: HTTPException) -> HTTPException | tuple[str, int]:
+    if isinstance(error, SecurityError):
+        return error  # Under a foreign host name, not even the lab's menu is shown.
+    reason = _TOO_LARGE if isinstance(error, RequestEntityTooLarge) else error.description
+    return render_template("base.html", title=error.name, error=reason), error.code or 500

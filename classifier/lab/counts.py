@@ -1,0 +1,71 @@
+"""What the lab does with a ratio filter's word counts: colour a text, and poison a copy."""
+
+import re
+from collections.abc import Mapping
+from typing import Protocol, Self, runtime_checkable
+
+from classifier.classifiable import Classifiable
+from classifier.email import Email
+from classifier.errors import IllegalArgumentException
+
+# Fifty times the spam of the demo filter, where the scores have long stopped moving.
+MAX_POISON = 100_000
+# Everyday words that the demo filter finds hammy.
+PADDING = "I my but he had said think wrote seems really probably something though problem thanks"
+
+_BETWEEN_SPACES = re.compile(r"(\w(?:\S*\w)?)")
+
+
+@runtime_checkable
+class Counts(Protocol):
+    """The part of the `ratio` classifier that the lab relies on."""
+
+    mails: Mapping[str, float]
+    holding: Mapping[str, Mapping[str, float]]
+    threshold: float
+    ham_label: str
+    spam_label: str
+
+    def log_score(self, email: Classifiable) -> float: ...
+
+    @classmethod
+    def from_counts(
+        cls,
+        mails: Mapping[str, float],
+        holding: Mapping[str, Mapping[str, float]],
+        threshold: float,
+        spam_label: str,
+    ) -> Self: ...
+
+
+def colour(model: Counts, text: str) -> list[tuple[str, float]]:
+    """The whole text in pieces, each with its log score. Spaces and punctuation have 0."""
+    pieces = _BETWEEN_SPACES.split(text)
+    scores = {piece: model.log_score(Email(piece)) for piece in set(pieces)}
+    return [(piece, scores[piece]) for piece in pieces if piece]
+
+
+def poison(model: Counts, spams: int, padding: str) -> Counts:
+    """A copy of the filter that has learned this many more spams, each holding all the padding.
+
+    Apart from their padding the new spams are like the old ones, so no other word's share of the
+    spam changes. Raises IllegalArgumentException past MAX_POISON, or on padding with no word.
+    """
+    if not 0 <= spams <= MAX_POISON:
+        raise IllegalArgumentException(f"the number of spams must be from 0 to {MAX_POISON:,}")
+    ham, spam = model.ham_label, model.spam_label
+    padded = _words(model, padding)
+    if not padded:
+        raise IllegalArgumentException("give the spammer at least one word to pad with")
+    before, old = model.mails[spam], model.holding[spam]
+    growth = (before + spams) / before
+    new = {word: count * growth for word, count in old.items()}
+    new |= {word: old.get(word, 0) + spams for word in padded}
+    mails = {ham: model.mails[ham], spam: before + spams}
+    return model.from_counts(mails, {ham: model.holding[ham], spam: new}, model.threshold, spam)
+
+
+def _words(model: Counts, text: str) -> list[str]:
+    """The text's words as the filter cuts them: those that it would learn from such a spam."""
+    train: type = type(model)
+    return list(train([Email(""), Email(text)], ["ham", "spam"]).holding["spam"])

@@ -1,0 +1,41 @@
+"""Serves the lab to this machine only."""
+
+import logging
+import socket
+
+import waitress
+from flask import Flask
+
+from classifier.lab.guard import MAX_BYTES
+
+HOST = "127.0.0.1"
+# Up to here an oversized request gets the lab's own message; past it, waitress's bare one.
+_MAX_REQUEST = 4 * MAX_BYTES
+# Waitress moves anything larger to a temporary file. No request or page comes near it.
+_IN_MEMORY = 20 * MAX_BYTES
+
+
+class Server:
+    """Listens from the moment it is made. Raises OSError if the port cannot be had."""
+
+    def __init__(self, app: Flask, port: int) -> None:
+        try:
+            self._socket = socket.create_server((HOST, port))
+        except OSError as error:
+            problem = f"cannot listen on port {port}; choose another with --port"
+            raise OSError(error.errno, problem) from error
+        self._app = app
+        self.url = f"http://{HOST}:{self._socket.getsockname()[1]}/"
+
+    def run(self) -> None:
+        """Answer requests until Ctrl-C."""
+        # It warns whenever a request has to wait, as one does when a slider is dragged.
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        with self._socket:
+            waitress.serve(
+                self._app,
+                sockets=[self._socket],
+                max_request_body_size=_MAX_REQUEST,
+                inbuf_overflow=_IN_MEMORY,
+                outbuf_overflow=_IN_MEMORY,
+            )
