@@ -32,7 +32,11 @@ def parse(raw: bytes) -> Email:
 
     Its headers lack dates and whatever was added after delivery. Never raises.
     """
-    mail = delivery.original(raw)
+    return as_email(delivery.original(raw))
+
+
+def as_email(mail: mime.Part) -> Email:
+    """`parse`, for a mail that `delivery.original` has read."""
     subject = delivery.subject(mail)
     names, texts = [], []
     pages = html.Pages()

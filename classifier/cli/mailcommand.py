@@ -1,0 +1,78 @@
+"""What the mail commands share. Mail servers run them, so they exit as sysexits.h says."""
+
+import errno
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NoReturn
+
+import click
+
+from classifier import readers
+from classifier.cli import output, progress
+from classifier.errors import IllegalArgumentException, one_line
+from classifier.readers import Options, Record
+
+EX_USAGE, EX_DATAERR, EX_NOINPUT, EX_TEMPFAIL, EX_NOPERM = 64, 65, 66, 75, 77
+
+_BY_ERRNO = {errno.ENOENT: EX_NOINPUT, errno.EACCES: EX_NOPERM, errno.EPERM: EX_NOPERM}
+
+
+class MailCommand(click.Command):
+    """Turns each kind of mistake into one line and its own exit status."""
+
+    def status_for(self, error: BaseException) -> int:
+        if isinstance(error, OSError):
+            return _BY_ERRNO.get(error.errno or 0, EX_TEMPFAIL)
+        return EX_USAGE if isinstance(error, click.UsageError) else EX_DATAERR
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            self._fail(ctx, error)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.UsageError, IllegalArgumentException, OSError) as error:
+            self._fail(ctx, error)
+
+    def _fail(self, ctx: click.Context, error: Exception) -> NoReturn:
+        if isinstance(error, click.UsageError):
+            output.note(f"classifier: {error.format_message()} See --help.")
+        else:
+            output.note(f"classifier: {one_line(error)}")
+        ctx.exit(self.status_for(error))
+
+
+def mails(paths: Sequence[str], options: Options) -> Iterator[Record]:
+    """The mails at the paths. With none, standard input is one mail, whatever it looks like."""
+    if paths:
+        return progress.shown((r for path in paths for r in readers.read(path, options)), paths)
+    if options.needs_labels:
+        raise click.UsageError("Say what the mail on standard input is, with --ham or --spam.")
+    raw = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
+    if not raw.strip():
+        raise click.UsageError("Give a PATH, or one mail on standard input.")
+    return iter([Record("standard input", options.given, raw)])
+
+
+def print_tally(tally: Mapping[str, int], phrases: Mapping[str, str]) -> None:
+    """Print the first phrase, and the others whose count is not zero."""
+    first, *others = phrases
+    shown = [first, *(key for key in others if tally.get(key))]
+    click.echo(", ".join(phrases[key].format(f"{tally.get(key, 0):,}") for key in shown) + ".")
+
+
+def _not_empty(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
+    if path == "":  # As from a script's unset variable.
+        raise click.BadParameter("it is empty; name a directory.")
+    return path
+
+
+store = click.option(
+    "--store",
+    metavar="DIR",
+    callback=_not_empty,
+    help="The store of learned mail.  [default: in your data directory; 'status' shows it]",
+)

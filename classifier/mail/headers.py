@@ -1,0 +1,40 @@
+"""Writing a verdict into a mail, as SpamAssassin's headers. Every other byte stays."""
+
+import re
+
+from classifier.mail.verdict import REQUIRED, Verdict
+
+# What must stay first: a BOM, an mbox's `From ` line, and lines that would continue our headers.
+_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:From (?![ \t]*:).*+\n)?(?:[ \t].*+\n)*+")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_INCOMING = re.compile(rb"^(?:X-Spam-[^\s:]*+[ \t]*+:.*+\n?(?:[ \t].*+\n?)*+)++", re.I | re.M)
+
+
+def stamp(raw: bytes, verdict: Verdict) -> bytes:
+    """The mail with our `X-Spam-*` headers in place of any that it came with."""
+    head, end = _stamped(raw, verdict)
+    return b"".join([head, memoryview(raw)[end:]])
+
+
+def stamped_head(raw: bytes, verdict: Verdict) -> bytes:
+    """`stamp`, up to and including the blank line after the headers."""
+    return _stamped(raw, verdict)[0]
+
+
+def _stamped(raw: bytes, verdict: Verdict) -> tuple[bytes, int]:
+    start = opening.end() if (opening := _OPENING.match(raw)) else 0
+    first_line = raw[start : raw.find(b"\n", start) + 1]
+    if first_line in (b"\n", b"\r\n"):
+        end = start + len(first_line)
+    else:
+        end = blank.end() if (blank := _BLANK_LINE.search(raw, start)) else len(raw)
+    newline = "\r\n" if (first_line or raw[:start]).endswith(b"\r\n") else "\n"
+    ours = "".join(line + newline for line in _lines(verdict)).encode()
+    return raw[:start] + ours + _INCOMING.sub(b"", raw[start:end]), end
+
+
+def _lines(verdict: Verdict) -> list[str]:
+    answer = "Yes" if verdict.is_spam else "No"
+    details = f"score={verdict.score:.1f} required={REQUIRED:.1f} tests={verdict.tests}"
+    lines = [f"X-Spam-Status: {answer}, {details}", f"X-Spam-Level: {'*' * int(verdict.score)}"]
+    return ["X-Spam-Flag: YES", *lines] if verdict.is_spam else lines

@@ -1,0 +1,59 @@
+"""A store's directory: where it is, what is in it, and who may train."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from classifier.files import PathLike
+from classifier.mail import store
+
+_MOMENT = 0.05
+
+
+class Place:
+    """The files of the store in `directory`, by default in the platform's data directory."""
+
+    def __init__(self, directory: PathLike | None = None) -> None:
+        if directory is None:
+            import platformdirs
+
+            directory = platformdirs.user_data_dir("classifier", appauthor=False)
+        self.directory = Path(os.path.expanduser(directory))
+        self.database = self.directory / "mail.db"
+        self.model = self.directory / "model"
+        self._lock = self.directory / "lock"
+
+    def create(self) -> None:
+        """Make an empty store that only its owner can read, unless there is one."""
+        while not self.database.exists():
+            self.directory.mkdir(0o700, parents=True, exist_ok=True)
+            # A directory that holds other things, such as a home, is not ours to close.
+            if not any(self.directory.iterdir()) and os.access(self.directory, os.W_OK):
+                self.directory.chmod(0o700)
+            with self.turn(_MOMENT) as ours:
+                if ours and not self.database.exists():
+                    self.model.unlink(missing_ok=True)
+                    store.create(self.database)
+
+    @contextmanager
+    def turn(self, patience: float) -> Iterator[bool]:
+        """Whether the sole right to write the model came within that many seconds."""
+        # SQLite's lock is portable, has a time limit, and ends with its process.
+        if not self._lock.exists():
+            self._lock.touch(0o600)
+        with closing(sqlite3.connect(self._lock, patience, isolation_level=None)) as lock:
+            try:
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise OSError(f"{self._lock}: {error}") from error
+                ours = False
+            else:
+                ours = True
+                for left_by_a_kill in self.directory.glob(f".{'[0-9a-f]' * 16}.tmp"):
+                    left_by_a_kill.unlink()
+            yield ours

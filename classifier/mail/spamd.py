@@ -1,0 +1,105 @@
+"""The spamd server's conversations. One event loop does the talking, and threads do the work."""
+
+import asyncio
+import signal
+import socket
+import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from classifier.errors import IllegalArgumentException, one_line
+from classifier.mail import protocol
+from classifier.mail.connection import Connection, Crowd
+from classifier.mail.inbox import Inbox
+from classifier.mail.judge import Judge
+from classifier.mail.protocol import RefusalError, Request
+from classifier.readers import Record
+
+# Larger mail waits in a queue of its own, and never delays the rest.
+_LARGE = 1_000_000
+_THREADS = 4
+# How long open requests may take after SIGTERM.
+GRACE_SECONDS = 10.0
+
+
+class Server:
+    """Answers with `judge`'s verdicts. TELL is refused unless there is an `inbox` to learn."""
+
+    def __init__(self, judge: Judge, inbox: Inbox | None, note: Callable[[str], None]) -> None:
+        self._judge, self._inbox, self._note = judge, inbox, note
+        self._trouble = ""
+        self._crowd = Crowd()
+        self._usual = ThreadPoolExecutor(_THREADS)
+        self._large, self._learning = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+
+    def run(self, listener: socket.socket, ready: Callable[[], None]) -> None:
+        """Serve until SIGTERM or SIGINT, and then finish the open requests."""
+        self._judge.verdict(b"Content-Type: text/html\n\n<p>This loads the model and the parser.")
+        with self._usual, self._large, self._learning:
+            asyncio.run(self._serve(listener, ready))
+
+    async def _serve(self, listener: socket.socket, ready: Callable[[], None]) -> None:
+        loop = asyncio.get_running_loop()
+        stop = asyncio.Event()
+        for each in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(each, stop.set)
+        listener.setblocking(False)
+        loop.add_reader(listener, self._crowd.admit, listener, self._converse)
+        ready()
+        await stop.wait()
+        loop.remove_reader(listener)
+        self._crowd.admit(listener, self._converse)
+        listener.close()
+        await self._crowd.leave(GRACE_SECONDS)
+
+    async def _converse(self, client: Connection) -> None:
+        with suppress(OSError):  # The client has gone, or is too slow.
+            try:
+                await client.send(await self._answer(client))
+            except RefusalError as refusal:
+                await client.send(refusal.reply)
+                await client.drain()
+
+    async def _answer(self, client: Connection) -> bytes:
+        head = await client.head()
+        if not head:
+            return b""
+        request = protocol.parse(head)
+        if request.command in ("PING", "SKIP"):
+            return protocol.PONG if request.command == "PING" else b""
+        body = await client.body(request.length())
+        if request.command == "TELL":
+            threads, work = self._learning, self._tell
+        else:
+            is_large = len(body) > _LARGE or _unpacks_large(request, body)
+            threads, work = self._large if is_large else self._usual, self._scan
+        return await asyncio.get_running_loop().run_in_executor(threads, work, request, body)
+
+    def _scan(self, request: Request, body: bytes) -> bytes:
+        mail = request.mail(body)
+        verdict = self._judge.verdict(mail)
+        if verdict.trouble and verdict.trouble != self._trouble:
+            self._note(f"classifier: answering unsure: {verdict.trouble}")
+        self._trouble = verdict.trouble
+        return protocol.scanned(request, mail, verdict)
+
+    def _tell(self, request: Request, body: bytes) -> bytes:
+        if self._inbox is None:
+            raise RefusalError("EX_NOPERM", "TELL needs a server started with --allow-tell")
+        wish = request.wish()
+        records = [Record("the request", wish, request.mail(body))]
+        try:
+            if wish == "forget":
+                return protocol.told(wish, "forgotten" in self._inbox.forget(records))
+            return protocol.told(wish, bool(wish) and "known" not in self._inbox.learn(records))
+        except (OSError, IllegalArgumentException) as error:
+            self._note(f"classifier: {one_line(error)}")
+            raise RefusalError("EX_TEMPFAIL", "the store cannot be written") from error
+
+
+def _unpacks_large(request: Request, body: bytes) -> bool:
+    with suppress(zlib.error):
+        packed = "compress" in request.fields
+        return packed and len(zlib.decompressobj().decompress(body, _LARGE)) == _LARGE
+    return False
