@@ -59,8 +59,7 @@ def decoding(name: PathLike) -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise IllegalArgumentException(
-            f"{name}: this is not {getattr(error, 'encoding', 'readable')} text; "
-            "if it is text at all, name its encoding with --encoding"
+            f"{name}: cannot decode this; if it is text, name its encoding with --encoding"
         ) from error
 
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
+from unicodedata import normalize
 
 from classifier.errors import IllegalArgumentException
 
@@ -42,7 +44,7 @@ def ham_and_spam(
 
 
 def same(label: str, other: str) -> bool:
-    """Whether two labels from files are one, but for letter case and surrounding space."""
+    """Whether two labels from files are one, but for case, spacing and a full stop."""
     return _key(label) == _key(other)
 
 
@@ -65,5 +67,6 @@ def accuracy_by_label(truth: Sequence[str], predicted: Sequence[str]) -> dict[st
     return {OVERALL: right.total() / len(truth), **shares}
 
 
+@lru_cache(maxsize=1024)
 def _key(label: str) -> str:
-    return label.strip().casefold()
+    return " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".")

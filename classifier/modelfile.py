@@ -43,7 +43,14 @@ def reading(stream: TextIO, name: str, version: int) -> Iterator[dict[str, Any]]
         )
     try:
         yield json.loads(stream.read())
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        ArithmeticError,
+        RecursionError,
+    ) as error:
         raise IllegalArgumentException(
             f"the {name} model is damaged or cut short ({error}); train it again"
         ) from error

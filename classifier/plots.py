@@ -20,8 +20,6 @@ FORMATS = ("png", "svg", "pdf")
 # Blue and orange stay apart for colour-blind eyes.
 _HAM, _SPAM = "#0072b2", "#e69f00"
 _LINES = ("-", "--", "-.", ":")
-# Labels are users' text, in which `$` is no formula.
-_STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
 
 
 def file_format(path: files.PathLike) -> str:
@@ -42,7 +40,8 @@ def save(evaluations: Mapping[str, Evaluation], path: files.PathLike) -> None:
     name, first = next(iter(evaluations.items()))
     curves = {name: each.curve for name, each in evaluations.items() if each.curve}
     panels = 3 if curves else 1
-    with rc_context(_STYLE), warnings.catch_warnings():
+    # Labels are users' text, in which `$` is no formula.
+    with rc_context({"text.parse_math": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         side = max(4.6, min(0.6 * len(first.labels), 16))
         figure = Figure(figsize=(side * panels + 0.6, side), layout="constrained")
@@ -96,8 +95,8 @@ def _distributions(axes: Axes, name: str, curve: Curve) -> None:
         clipped = [min(max(value, low), high) for value in values]
         axes.hist(
             clipped,
-            40,
-            (low, high),
+            bins=40,
+            range=(low, high),
             color=colour,
             hatch=hatch,
             alpha=0.65,

@@ -1,5 +1,6 @@
 """The `classifier` command. Each subcommand is a module here with a `command` in it."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -65,5 +66,7 @@ def main() -> None:
 
     Every command has its own --help, with an example.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Our arrays are too small to gain from BLAS threads, which take 30 ms to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -18,7 +18,7 @@ from classifier.readers import Options
 @options.reading
 @click.pass_obj
 def command(
-    constants: dict[str, Any] | None, name: str, reading: Options, **files: str | None
+    constants: dict[str, Any] | None, /, name: str, reading: Options, **files: str | None
 ) -> None:
     """Train, load, test and save, in the assignment's menu.
 
@@ -30,7 +30,8 @@ def command(
         from classifier.cli.dialogue import Menu
 
         registry.get(name)
-        chosen = (constants or {}) | {key: path for key, path in files.items() if path}
+        chosen = dict(constants or {})
+        chosen.update((key, path) for key, path in files.items() if path)
         Menu(name, reading, **chosen).run()
         return
     click.echo()

@@ -66,7 +66,7 @@ class Listing:
 def evaluation(result: Evaluation) -> None:
     """Print the counts, then the confusion table with each label's recall and precision."""
     commonest, baseline = result.baseline()
-    rows = [
+    rows: list[list[object]] = [
         ["Correct", f"{result.correct} of {result.total} ({percent(result.accuracy)})"],
         ["Incorrect", result.errors],
         ["Baseline", f"{percent(baseline)}, by always guessing {commonest}"],

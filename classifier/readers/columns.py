@@ -40,7 +40,8 @@ class Column:
         """Whether a few short values repeat down the column."""
         few = len(self.values) <= min(_MAX_LABELS, max(self.filled / 2, 2))
         short = all(len(value) <= names.MAX_LABEL_LENGTH for value in self.values)
-        return bool(self.values) and few and short and not self.is_row_number
+        measured = self.numeric and any(re.search(r"[.,]0*[1-9]", value) for value in self.values)
+        return bool(self.values) and few and short and not measured and not self.is_row_number
 
 
 @frozen
@@ -54,7 +55,10 @@ class Choice:
 
 def choose(table: Table, options: Options) -> Choice:
     """Raises IllegalArgumentException, naming the flag that settles it, where it is unclear."""
-    columns = [_profile(table, index, cells) for index, cells in enumerate(table.sample())]
+    # In a file sorted by label, the first rows do not show which column varies like one.
+    named = options.label or any(names.key(name) in names.LABEL for name in table.header)
+    sample = table.sample(spread=options.needs_labels and not named)
+    columns = [_profile(table, index, cells) for index, cells in enumerate(sample)]
     by_key = {column.key: column for column in columns}
     features = [_named(table, columns, name) for name in options.columns]
     is_weather = all(key in by_key for key in names.WEATHER)
@@ -65,15 +69,7 @@ def choose(table: Table, options: Options) -> Choice:
     elif is_weather and names.WEATHER_LABEL in by_key:
         label = by_key[names.WEATHER_LABEL]
     else:
-        found = _label_candidates([column for column in columns if column not in features])
-        if options.needs_labels and len(found) != 1:
-            raise _unclear(table, "the labels", found or columns, "--label")
-        # Where no label is needed, a guess must not take a column from the features.
-        sure = len(found) == 1 and (
-            options.needs_labels or not found[0].numeric or found[0].key in names.LABEL
-        )
-        label = found[0] if sure and len(columns) > 1 else None
-
+        label = _label(table, columns, features, options.needs_labels)
     if options.needs_labels and label in features:
         raise IllegalArgumentException(f"{table.name}: --label and --column name the same column")
     if is_weather and not features:
@@ -87,14 +83,8 @@ def _profile(table: Table, index: int, cells: list[str]) -> Column:
     words = sum(len(_WORD.findall(cell[:300])) for cell in some) / (len(some) or 1)
     name, numeric = table.header[index], numbers.is_numeric(cells)
     values = frozenset(cell[: 2 * names.MAX_LABEL_LENGTH].casefold() for cell in cells)
-    counts = (
-        len(cells) > _TINY
-        and numeric
-        and cells == [str(n + (cells[0] == "1")) for n in range(len(cells))]
-    )
-    is_row_number = names.is_row_number(name) and (
-        bool(name) or counts or (numeric and any(table.header))
-    )
+    # pandas writes its row numbers under an empty name.
+    is_row_number = names.is_row_number(name) if name else numeric and any(table.header)
     return Column(
         index,
         table.title(index),
@@ -119,6 +109,16 @@ def _named(table: Table, columns: list[Column], name: str) -> Column:
         f"{table.name}: no one column is named {name!r}; give a number from 1, or one of: "
         + ", ".join(column.title for column in columns)
     )
+
+
+def _label(table: Table, columns: list[Column], taken: list[Column], needed: bool) -> Column | None:
+    free = [column for column in columns if column not in taken]
+    found = _label_candidates(free) if len(columns) > 1 else []
+    if needed and len(found) != 1:
+        raise _unclear(table, "the labels", found or columns, "--label")
+    # Where no label is needed, a guess must not take a column from the numbers.
+    sure = len(found) == 1 and (needed or not found[0].numeric or found[0].key in names.LABEL)
+    return found[0] if sure else None
 
 
 def _label_candidates(columns: list[Column]) -> list[Column]:

@@ -15,6 +15,8 @@ from classifier.readers.record import Options
 # In order of preference: prose and numbers hold commas far more often than the others.
 _DELIMITERS = "\t;|,"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
+# Comes along when a table is copied out of Markdown.
+_FENCE = re.compile(r"```\w*")
 _SNIFF_CHARACTERS = 50_000
 # The csv module's own limit on a cell is 128 KB.
 _MAX_CELL = 2**31 - 1
@@ -58,7 +60,8 @@ def read(data: bytes, name: str, options: Options, has_header: bool = False) -> 
         line = 1
         try:
             for cells in reader:
-                yield line, cells
+                if len(cells) != 1 or not _FENCE.fullmatch(cells[0]):
+                    yield line, cells
                 line = reader.line_num + 1
         except csv.Error as error:
             raise IllegalArgumentException(

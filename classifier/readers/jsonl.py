@@ -12,7 +12,8 @@ from classifier.readers.record import Options
 from classifier.readers.table import SAMPLE_ROWS, Line, Table
 
 _OPENING = re.compile(r'\s*\[?\s*\{\s*"')
-_GAP = re.compile(r"[\s,]*")
+# Between objects: space, commas, comment lines and Markdown fences.
+_GAP = re.compile(r"(?:[\s,]+|(?:```|//|#)[^\r\n]*)*+")
 
 
 def recognises(head: str) -> bool:

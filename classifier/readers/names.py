@@ -16,7 +16,7 @@ TEXT = frozenset(
 WEATHER_LABEL = "summary"
 WEATHER = ("temperature c", "humidity", "wind speed km h")
 
-_ROW_NUMBER = re.compile(r"|unnamed \d+|index|idx|no|nr|row|(.* )?id")
+_ROW_NUMBER = re.compile(r"#|unnamed \d+|index|idx|no|nr|row|(.* )?id")
 
 
 def key(name: str) -> str:
@@ -31,4 +31,4 @@ def is_known(name: str) -> bool:
 
 def is_row_number(name: str) -> bool:
     """Whether a column of this name only tells the rows apart."""
-    return _ROW_NUMBER.fullmatch(key(name)) is not None
+    return _ROW_NUMBER.fullmatch(key(name) or name) is not None

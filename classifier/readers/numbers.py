@@ -10,7 +10,7 @@ POINT, COMMA = ".", ","
 #: How people and programs spell "no value".
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"})
 
-_TIDY = str.maketrans("−\xa0\u202f\u2009'’", "-     ", "$€£¥")
+_TIDY = str.maketrans("−－．，\xa0\u202f\u2009'’", "--.,     ", "$€£¥")
 _LONGEST = 400
 
 

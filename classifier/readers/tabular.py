@@ -13,9 +13,8 @@ from classifier.readers.table import Line, Table
 from classifier.row import Row
 from classifier.weather import Weather
 
-# A spreadsheet writes the label 1 as 1.0 or 1,00.
-_WHOLE = re.compile(r"(\d+)[.,]0+")
-_NO_LABEL = frozenset({"", "n/a", "#n/a", "nan", "null"})
+_GAPS = frozenset({"", "n/a", "#n/a", "nan", "null"})
+_CELL_ERROR = re.compile(r"#[a-z/0]+[!?]")
 
 
 def records(table: Table, options: Options) -> Iterator[Record]:
@@ -31,16 +30,39 @@ def records(table: Table, options: Options) -> Iterator[Record]:
     convert = _text(indexes) if choice.kind == "text" else _numbers(table, choice)
     needed = max([*indexes, label.index if label else 0])
     spills = choice.kind == "text" and indexes == [needed]
-    # Beside ham and spam, NA is a gap. Among regions it is North America.
-    gaps = _NO_LABEL | ({"na", "-", "?"} if label and label.values & names.HAM_AND_SPAM else set())
-    tidy = lru_cache(maxsize=1024)(_tidy_label)
-    for line, cells in whole_rows(table, needed, spills, options):
-        truth = None
-        if label:
-            truth = tidy(cells[label.index])
-            if truth.lower() in gaps:
-                raise table.error(line, f"no label in {label.title}; add one or delete the row")
+    rows = whole_rows(table, needed, spills, options)
+    if label is None:
+        for line, cells in rows:
+            yield Record(f"{table.name}:{line}", None, convert(line, cells))
+        return
+    for truth, line, cells in _labelled(table, rows, label, indexes[0]):
         yield Record(f"{table.name}:{line}", truth, convert(line, cells))
+
+
+def _labelled(
+    table: Table, rows: Iterator[Line], label: columns.Column, feature: int
+) -> Iterator[tuple[str, int, list[str]]]:
+    """Each row after its label. Raises on a missing one, and on a total or a note."""
+    # Beside ham and spam, or numbers, NA is a gap. Among regions it is North America.
+    gaps = (
+        numbers.MISSING - {"none"} if label.numeric or label.values & names.HAM_AND_SPAM else _GAPS
+    )
+    tidy = lru_cache(maxsize=1024)(_tidy_label)
+    with_data = {*names.HAM_AND_SPAM, "0", "1"}
+    without_data: dict[str, int] = {}
+    for line, cells in rows:
+        truth = tidy(cells[label.index])
+        key = truth.casefold()
+        if key in gaps or _CELL_ERROR.fullmatch(key):
+            raise table.error(line, f"no label in {label.title}; add one or delete the row")
+        if cells[feature]:
+            with_data.add(key)
+        else:
+            without_data.setdefault(key, line)
+        yield truth, line, cells
+    for key, line in without_data.items():
+        if key not in with_data:
+            raise table.error(line, f"no row labelled {key!r} has a text; delete a total or a note")
 
 
 def whole_rows(table: Table, needed: int, spills: bool, options: Options) -> Iterator[Line]:
@@ -86,8 +108,11 @@ def plain_rows(table: Table) -> Iterator[Line]:
 
 
 def _tidy_label(cell: str) -> str:
-    whole = _WHOLE.fullmatch(cell.strip())
-    return whole[1] if whole else cell.strip()
+    """The trimmed label. A spreadsheet's 1.0 or 1,00 is 1."""
+    label = cell.strip()
+    number = numbers.parse(label, numbers.COMMA if "," in label else numbers.POINT)
+    is_spelled_out = number is not None and number.is_integer() and re.search("[.,eE]", label)
+    return f"{number:.0f}" if is_spelled_out else label
 
 
 def _text(indexes: Sequence[int]) -> Callable[[int, list[str]], Classifiable]:

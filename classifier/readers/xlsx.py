@@ -21,7 +21,7 @@ def read(data: bytes, name: str, options: Options) -> table.Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda each: each.height)
     except CalamineError as error:
         raise IllegalArgumentException(

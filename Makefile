@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test bench
+
+run: .venv/.base
+	@$(BIN)/python client.py
+
+test: .venv/.test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/pytest -n 2 --dist worksteal --cov
+
+bench: .venv/.bench
+	for name in peers disguises assignments inbox generator pages interfaces cluster; do \
+		$(BIN)/python -m benchmarks.$$name || exit; \
+	done
+
+.venv/.base: setup.cfg
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/.test .venv/.bench: .venv/.%: .venv/.base
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	@touch $@
