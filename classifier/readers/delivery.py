@@ -27,7 +27,8 @@ _DATES = [
 ]  # fmt: skip
 _VERDICT = r"(?:(?:possible|probable|probably|likely|suspected) )?(?:spam|junk|unsure|bulk)"
 _TAG = re.compile(
-    rf"(?:\*{{1,9}}|[\[{{(<]) ?{_VERDICT}\b[^\]}})>*]{{0,20}}\)?(?:\*+|[\]}})>]):? ?"
+    rf"(?:\*{{1,9}}|[\[{{(<]) ?{_VERDICT}(?: score)?[\d\s.,:=?!%/(+-]{{0,20}}\)?"
+    rf"(?:\*+|[\]}})>]):? ?"
     rf"|^{_VERDICT}: ?",
     re.I,
 )

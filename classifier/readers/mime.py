@@ -22,7 +22,7 @@ _MAX_VALUE = 4096
 _FIELD = re.compile(rb"(?:([!-9;-~]++)[ \t]*+:)?(.*+(?:\n[ \t].*+)*+)\n")
 _ENVELOPE = re.compile(rb">?From (?![ \t]*:).*\n")
 _TYPE = re.compile(rb"[\s\"]*+([\w.+-]++/[\w.+-]++)")
-_PARAMETER = re.compile(rb'[;\s]([\w-]++)(?:\*\d++)?(\*?)\s*+=\s*+(?:"([^"]*+)"?|([^;\n]*+))')
+_PARAMETER = re.compile(rb'[;\s]([\w-]++)(\*\d++)?(\*?)\s*+=\s*+(?:"([^"]*+)"?|([^;\n]*+))')
 _LIKELY_BOUNDARY = re.compile(rb"\n--(\S{1,200}+)[ \t]*+\ncontent-", re.I)
 _AFTER_BOUNDARY = re.compile(rb"(--)?[ \t]{0,200}+(?:\n|\Z)")
 
@@ -116,7 +116,7 @@ def _split(body: bytes, boundary: bytes, most: int) -> list[bytes]:
         if ending := _AFTER_BOUNDARY.match(body, position):
             pieces.append(body[start:found])
             start = len(body) if ending[1] else ending.end()
-            position = start - 1
+            position = max(ending.end() - 1, position)
     if not pieces:
         return []
     preamble, *parts = *pieces, body[start:]
@@ -146,9 +146,10 @@ def _parameters(value: bytes) -> dict[bytes, bytes]:
     """The parameters of a field, with those that RFC 2231 cuts up or escapes made whole."""
     found: dict[bytes, bytes] = {}
     escaped = set()
-    for name, star, quoted, bare in _PARAMETER.findall(value):
+    for name, numbered, star, quoted, bare in _PARAMETER.findall(value):
         name = name.lower()
-        found[name] = found.get(name, b"") + (quoted or bare.strip())
+        goes_on = numbered not in (b"", b"*0")
+        found[name] = found.get(name, b"") * goes_on + (quoted or bare.strip())
         if star:
             escaped.add(name)
     for name in escaped:

@@ -22,6 +22,12 @@ _NOT_RECEIVED = {
     "papperskorgen,корзина,ゴミ箱,已删除邮件,垃圾桶,휴지통",
 }
 _REASONS = {name: reason for reason, names in _NOT_RECEIVED.items() for name in names.split(",")}
+# Where one of these appears, we know the language, and so its word for spam.
+_INBOX = {
+    "inbox", "archived", "opened", "unread", "posteingang", "boîte de réception", "recibidos",
+    "caixa de entrada", "posta in arrivo", "odebrane", "inkorgen", "входящие", "受信トレイ",
+    "收件箱",
+}  # fmt: skip
 _LABEL = re.compile(r'\s*+(?:"([^"]*+)"|([^,]++))')
 # Enough to spot the one that means spam, on a line that can still be read.
 _MOST_LISTED = 60
@@ -60,8 +66,14 @@ class Labels:
 
     def check(self, name: str) -> None:
         """Raise IllegalArgumentException if labels were needed, and spam may have passed as ham."""
-        if self._options.needs_labels and self._is_takeout and not self._has_spam:
+        options = self._options
+        if not options.labelled or not self._is_takeout or self._has_spam:
+            return
+        understood = options.spam_label or not _INBOX.isdisjoint(map(str.casefold, self._seen))
+        if options.given is None or not (
+            understood or find_spam([options.given]) or not self._seen
+        ):
             raise IllegalArgumentException(
-                f"{name}: which Gmail label means spam? Name it with --spam-label, or use --ham "
-                f"if there is no spam here. The labels are: {', '.join(sorted(self._seen))}"
+                f"{name}: which Gmail label means spam? Name it with --spam-label; if there is "
+                f"no spam here, give --ham as well. The labels are: {', '.join(sorted(self._seen))}"
             )

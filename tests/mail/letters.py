@@ -1,0 +1,84 @@
+"""Made-up mail, and ways to look at what became of it."""
+
+import os
+import random
+import re
+import signal
+import sys
+import traceback
+
+from classifier.cli import main
+from classifier.readers import Record
+
+WORDS = {
+    "ham": "meeting agenda minutes lunch draft review thanks tomorrow budget notes garden piano",
+    "spam": "WINNER prize viagra casino $$$ cheap pills lottery CLICK bonus unsubscribe FREE!!!",
+}
+
+
+def letter(label, number, extra=""):
+    words = random.Random(f"{label}{number}").choices(WORDS[label].split(), k=30)
+    return (
+        f"From: sender{number}@{'work' if label == 'ham' else 'deals'}.example\n"
+        f"To: me@home.example\nSubject: {' '.join(words[:3])}\n"
+        f"Date: Mon, 1 Jan 2024 {number // 60 % 24:02}:{number % 60:02}:00 +0000\n"
+        f"Message-ID: <{number}.{words[0]}@example>\n\n{' '.join(words)}\n{extra}"
+    ).encode()
+
+
+def records(label, numbers):
+    return [Record(f"{label}{number}", label, letter(label, number)) for number in numbers]
+
+
+def both(count):
+    return records("ham", range(count)) + records("spam", range(count))
+
+
+def wrapped(raw, subject=None):
+    """As SpamAssassin delivers spam by default."""
+    subject = subject or b"*****SPAM***** " + re.search(rb"Subject: (.*)", raw)[1]
+    return (
+        b"Received: from localhost by mx with SpamAssassin (version 4.0.1)\nSubject: %s\n"
+        b'X-Spam-Flag: YES\nContent-Type: multipart/mixed; boundary="----------=_1"\n\n'
+        b"This is a multi-part message in MIME format.\n\n------------=_1\n"
+        b"Content-Type: text/plain\n\nThe report of the detection software.\n\n------------=_1\n"
+        b"Content-Type: message/rfc822; x-spam-type=original\n\n%s\n------------=_1--\n\n"
+    ) % (subject, raw)
+
+
+def without_verdict(raw):
+    """The mail less its top-level X-Spam-* fields, worked out a line at a time."""
+    kept, lines, dropping = [], iter(re.findall(rb"[^\n]*\n|[^\n]+", raw)), False
+    for line in lines:
+        if line[:1] not in b" \t":
+            dropping = line.lower().startswith(b"x-spam-") and b":" in line
+        if not dropping:
+            kept.append(line)
+        if line in (b"\n", b"\r\n"):
+            break
+    return b"".join([*kept, *lines])
+
+
+def fork(*arguments, stdin=os.devnull, stdout=os.devnull, stderr=os.devnull, prepare=None):
+    """Start the command in a copy of this process, which is ten times as quick as a new one."""
+    if pid := os.fork():
+        return pid
+    status = 99
+    try:
+        sys.settrace(None)
+        signal.alarm(120)
+        with open(stdin) as sys.stdin, open(stdout, "w") as sys.stdout:
+            sys.stderr = open(stderr, "w", buffering=1)  # noqa: SIM115
+            if prepare:
+                prepare()
+            main([str(each) for each in arguments])
+    except SystemExit as stop:
+        status = stop.code
+    except BaseException:  # noqa: BLE001
+        traceback.print_exc()
+    finally:
+        os._exit(status)
+
+
+def wait(pid):
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
