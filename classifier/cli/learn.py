@@ -42,5 +42,8 @@ def command(
         paths, Options(given=given, spam_label=spam_label, note=output.note)
     )
     with Workers(cores=None if paths else 1) as workers:
-        tally = Inbox(store, workers).learn(records, None if given else spam_label)
+        inbox = Inbox(store, workers)
+        tally = inbox.learn(records, None if given else spam_label)
     mailcommand.print_tally(tally, _PHRASES)
+    if paths and (advice := inbox.status().advice):
+        output.note(advice)

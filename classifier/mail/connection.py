@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import asyncio
+import math
 import re
 import socket
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
 
 from classifier.mail import protocol
 from classifier.mail.protocol import RefusalError
 
 # A client that sends or takes nothing for this long is dropped.
 IDLE_SECONDS = 30.0
-# Beyond this many, the client that has been silent the longest makes room. The usual limit on
-# open files is 1,024, and 256 on macOS.
-MAX_CLIENTS = 200
-# Large mails are turned away, to be sent again, while all clients together hold this many bytes.
+# How long open requests may take once the server is told to stop.
+GRACE_SECONDS = 10.0
+# At this many clients, or this many bytes held for them, those that are silent make room.
+MAX_CLIENTS = 500
 MAX_HELD = 160 * 1024 * 1024
+_SILENCE = 0.25
+_PAUSE = 0.01
 _BLOCK = 256 * 1024
 _DRAIN_SECONDS = 2.0
 # Before version 1.5, PING and SKIP have no blank line after them.
@@ -34,8 +36,8 @@ class Connection:
         self._loop = asyncio.get_running_loop()
         self._buffer = bytearray()
         self.held = 0
-        #: Since when we have been waiting for the client, or None while it waits for us.
-        self.waiting_since: float | None = self._loop.time()
+        #: Since when we have been waiting for the client, or infinity while it waits for us.
+        self.waiting_since = self._loop.time()
 
     async def head(self) -> bytes:
         """The request up to its mail, or nothing if the client only connected."""
@@ -54,12 +56,12 @@ class Connection:
         """The next `length` bytes, or with None all the rest."""
         while (length is None or len(self._buffer) < length) and await self._receive():
             protocol.check_size(len(self._buffer))
-            if self.held > 4 * _BLOCK and self._crowd.held() > MAX_HELD:
+            if self.held > _BLOCK and not self._crowd.has_memory_for(self):
                 raise RefusalError("EX_TEMPFAIL", "too many large mails at once")
         if length is not None and len(self._buffer) < length:
             raise RefusalError("EX_PROTOCOL", "the mail is shorter than its Content-length")
         body = bytes(memoryview(self._buffer)[:length])
-        self._buffer, self.waiting_since = bytearray(), None
+        self._buffer, self.waiting_since = bytearray(), math.inf
         return body
 
     async def send(self, reply: bytes) -> None:
@@ -68,8 +70,6 @@ class Connection:
         self._buffer = bytearray()
         for start in range(0, len(reply), _BLOCK):
             self.waiting_since = self._loop.time()
-            if start and self._crowd.held() > 2 * MAX_HELD:
-                raise ConnectionAbortedError("too many large replies are waiting")
             async with asyncio.timeout(IDLE_SECONDS):
                 await self._loop.sock_sendall(self._socket, reply[start : start + _BLOCK])
         self._socket.shutdown(socket.SHUT_WR)
@@ -92,42 +92,67 @@ class Connection:
 
 
 class Crowd:
-    """All the open connections."""
+    """Accepts clients, and holds a conversation with each."""
 
-    def __init__(self) -> None:
+    def __init__(self, listener: socket.socket, converse: Conversation) -> None:
+        self._listener, self._converse = listener, converse
+        self._loop = asyncio.get_running_loop()
         self._clients: dict[asyncio.Task[None], Connection] = {}
+        listener.setblocking(False)
+        self._listen()
 
-    def held(self) -> int:
-        """The bytes that they hold together."""
-        return sum(client.held for client in self._clients.values())
+    def has_memory_for(self, asking: Connection) -> bool:
+        """Whether it may hold more. A client that holds still more and keeps us waiting goes."""
+        if sum(client.held for client in self._clients.values()) <= MAX_HELD:
+            return True
+        slow = self._silent_for(_SILENCE)
+        larger = [task for task in slow if self._clients[task].held > asking.held]
+        for task in larger[:1]:
+            self._clients[task].held = 0
+            task.cancel()
+        return bool(larger)
 
-    def admit(self, listener: socket.socket, converse: Conversation) -> None:
-        """Start a conversation with the next client in the queue, if there is room."""
-        if len(self._clients) >= MAX_CLIENTS:
-            self._make_room()
-            return
-        with suppress(OSError):  # The queue is empty, or the client has left it.
+    async def close(self) -> None:
+        """Take no more clients, and give the open requests time to finish."""
+        self._admit()
+        self._loop.remove_reader(self._listener)
+        self._listener.close()
+        deadline = self._loop.time() + GRACE_SECONDS
+        while self._clients and self._loop.time() < deadline:
+            await asyncio.wait(self._clients, timeout=_SILENCE)
+            for task in self._silent_for(_DRAIN_SECONDS):
+                if not self._clients[task].held:
+                    task.cancel()
+
+    def _listen(self) -> None:
+        if self._listener.fileno() >= 0:
+            self._loop.add_reader(self._listener, self._admit)
+
+    def _admit(self) -> None:
+        try:
             while len(self._clients) < MAX_CLIENTS:
-                self._start(listener.accept()[0], converse)
+                self._start(self._listener.accept()[0])
+        except BlockingIOError:
+            return
+        except OSError:  # No file descriptor is left.
+            pass
+        for task in self._silent_for(_SILENCE)[: MAX_CLIENTS // 10]:
+            task.cancel()
+        self._loop.remove_reader(self._listener)
+        self._loop.call_later(_PAUSE, self._listen)
 
-    async def leave(self, seconds: float) -> None:
-        """Wait for the conversations to end, but no longer than that."""
-        if self._clients:
-            await asyncio.wait(self._clients, timeout=seconds)
-
-    def _start(self, client: socket.socket, converse: Conversation) -> None:
+    def _start(self, client: socket.socket) -> None:
         def finish(task: asyncio.Task[None]) -> None:
             del self._clients[task]
             client.close()
 
         client.setblocking(False)
         connection = Connection(client, self)
-        task = asyncio.create_task(converse(connection))
+        task = asyncio.create_task(self._converse(connection))
         self._clients[task] = connection
         task.add_done_callback(finish)
 
-    def _make_room(self) -> None:
-        since = {task: each.waiting_since for task, each in self._clients.items()}
-        silent = {task: moment for task, moment in since.items() if moment is not None}
-        if silent:
-            min(silent, key=silent.__getitem__).cancel()
+    def _silent_for(self, seconds: float) -> list[asyncio.Task[None]]:
+        """The conversations that have waited this long for their client, oldest first."""
+        since = self._loop.time() - seconds
+        return [task for task, client in self._clients.items() if client.waiting_since < since]

@@ -19,8 +19,6 @@ from classifier.readers import Record
 # Larger mail waits in a queue of its own, and never delays the rest.
 _LARGE = 1_000_000
 _THREADS = 4
-# How long open requests may take after SIGTERM.
-GRACE_SECONDS = 10.0
 
 
 class Server:
@@ -29,7 +27,6 @@ class Server:
     def __init__(self, judge: Judge, inbox: Inbox | None, note: Callable[[str], None]) -> None:
         self._judge, self._inbox, self._note = judge, inbox, note
         self._trouble = ""
-        self._crowd = Crowd()
         self._usual = ThreadPoolExecutor(_THREADS)
         self._large, self._learning = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
@@ -44,14 +41,10 @@ class Server:
         stop = asyncio.Event()
         for each in (signal.SIGTERM, signal.SIGINT):
             loop.add_signal_handler(each, stop.set)
-        listener.setblocking(False)
-        loop.add_reader(listener, self._crowd.admit, listener, self._converse)
+        crowd = Crowd(listener, self._converse)
         ready()
         await stop.wait()
-        loop.remove_reader(listener)
-        self._crowd.admit(listener, self._converse)
-        listener.close()
-        await self._crowd.leave(GRACE_SECONDS)
+        await crowd.close()
 
     async def _converse(self, client: Connection) -> None:
         with suppress(OSError):  # The client has gone, or is too slow.

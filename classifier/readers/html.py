@@ -1,18 +1,12 @@
 """The text that an HTML mail shows, and where its links lead. Nothing is ever fetched."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from classifier.readers import css, visibility
 
-if TYPE_CHECKING:
-    from selectolax.lexbor import LexborHTMLParser
-
-# An HTML5 parser's time grows with the square of the depth. The largest newsletters have half
-# as many tags. Past this many in one mail, tags are only cut out and all text counts as visible.
-MAX_TAGS = 8000
+# An HTML5 parser's time grows with the square of the depth, and of the attribute names. Gmail
+# itself cuts a mail off at 102 KB. Past these limits, tags are only cut out and all text counts.
+MAX_TAGS, MAX_LENGTH = 8000, 250_000
 # It also grows with the square of a tag's attributes, and of unclosed `<b>` and its like.
 # Up to these sizes that does no harm; above them, such markup is defused first.
 _HARMLESS_TAGS, _HARMLESS_LENGTH = 800, 30_000
@@ -41,21 +35,18 @@ class Pages:
 
     def read(self, markup: str) -> str:
         """The visible text, on one line."""
-        from selectolax.lexbor import LexborHTMLParser
-
-        allowed = max(MAX_TAGS - self._tags, 0)
+        markup, rest = _cut(markup, MAX_TAGS - self._tags, MAX_LENGTH - self._length)
         self._tags += markup.count("<")
         self._length += len(markup)
-        rest = ""
-        if self._tags > MAX_TAGS:
-            rest = "<" + markup.split("<", allowed + 1)[-1] if "<" in markup else markup
-            markup = markup[: len(markup) - len(rest)]
         if self._tags > _HARMLESS_TAGS or self._length > _HARMLESS_LENGTH:
             markup = _defused(markup)
-        shown = self._shown(LexborHTMLParser(_BLOCK.sub(" <", markup))) if markup else ""
+        shown = self._shown(_BLOCK.sub(" <", markup)) if markup else ""
         return " ".join(shown.split() + _TAG.sub(" ", rest).split())
 
-    def _shown(self, tree: LexborHTMLParser) -> str:
+    def _shown(self, markup: str) -> str:
+        from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
+        tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
         unseen = tree.css(_NEVER_SHOWN)
         sheet = "\n".join([node.text() for node in unseen if node.tag == "style"])
         rules = css.rules(sheet) if sheet else []
@@ -67,6 +58,14 @@ class Pages:
                 if not target.startswith(("data:", "cid:", "#")):
                     self.links["".join(target.split())] = None
         return visibility.visible_text(tree.body, rules) if tree.body else ""
+
+
+def _cut(markup: str, tags: int, length: int) -> tuple[str, str]:
+    """The longest start within both limits that ends before a tag, and the rest."""
+    end = len(markup) if len(markup) <= length else max(markup.rfind("<", 0, length), 0)
+    if end > tags and markup.count("<", 0, end) > tags:
+        end = len(markup) - len(markup.split("<", tags + 1)[-1]) - 1
+    return markup[:end], markup[end:]
 
 
 def _defused(markup: str) -> str:

@@ -29,7 +29,8 @@ _HEX = re.compile(rb"[0-9a-fA-F]{1,8}")
 
 def recognises(head: bytes) -> bool:
     """Whether a file that starts with these bytes is an mbox."""
-    return bool(_SEPARATOR.match(b"\n" + head.removeprefix(mime.BOM).lstrip(b"\r\n")))
+    start = head.removeprefix(mime.BOM).replace(_line_end(head), b"\n")
+    return bool(_SEPARATOR.match(b"\n" + start.lstrip(b"\r\n")))
 
 
 def read(stream: BinaryIO, name: str, options: Options) -> Iterator[Record]:
@@ -55,7 +56,9 @@ def read(stream: BinaryIO, name: str, options: Options) -> Iterator[Record]:
 
 def split(stream: BinaryIO) -> Iterator[bytes]:
     """Every mail, without its `From ` line and the quoting of such lines in its body."""
-    held = bytearray(b"\n" + stream.read(_BLOCK).removeprefix(mime.BOM))
+    first = stream.read(_BLOCK + _OVERLAP).removeprefix(mime.BOM)
+    line_end = _line_end(first)
+    held = bytearray(b"\n" + first.replace(line_end, b"\n"))
     searched = 0
     while True:
         start = 0
@@ -66,8 +69,13 @@ def split(stream: BinaryIO) -> Iterator[bytes]:
         searched = max(len(held) - _OVERLAP, 0)
         if not (block := stream.read(_BLOCK)):
             break
-        held += block
+        held += block if line_end == b"\n" else block.replace(line_end, b"\n")
     yield from _mail(held)
+
+
+def _line_end(start: bytes) -> bytes:
+    """Archives from the classic Mac OS end their lines with a carriage return alone."""
+    return b"\n" if b"\n" in start else b"\r"
 
 
 def _mail(stored: bytearray) -> Iterator[bytes]:

@@ -241,6 +241,20 @@ def test_while_another_trains_learning_is_stored_and_reaches_the_model_later(
         Inbox(store).learn(records("ham", [100]))
 
 
+def test_mail_that_arrives_during_a_rebuild_reaches_the_model(store, monkeypatch):
+    monkeypatch.setattr(training, "_PATIENCE", 0)
+    save = snapshot.Snapshot.save
+
+    def save_late(self, path):
+        Inbox(store).learn(records("ham", [100]))
+        assert verdict(store, SPAM).is_spam
+        save(self, path)
+
+    monkeypatch.setattr(snapshot.Snapshot, "save", save_late)
+    Inbox(store).rebuild()
+    assert snapshot.load(store / "model").through == 121
+
+
 def test_a_filter_does_not_wait_for_a_writer(store):
     with closing(sqlite3.connect(store / "mail.db")) as writer, Place(store).turn(0):
         writer.executescript("BEGIN EXCLUSIVE; DELETE FROM mail")

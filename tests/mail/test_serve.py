@@ -239,6 +239,26 @@ def test_when_memory_is_short_large_mail_must_try_again(answers, monkeypatch):
     assert (large.split()[1], small.split()[1]) == (b"75", b"0")
 
 
+def test_a_stalled_large_client_makes_room_for_a_smaller_one(serving, socket_path, monkeypatch):
+    monkeypatch.setattr(connection, "MAX_HELD", 3_000_000)
+
+    def talk():
+        stalled = connect(socket_path)
+        stalled.sendall(request("CHECK", b"x" * 2_900_000)[:-1])
+        time.sleep(0.4)
+        return ask(socket_path, request("CHECK", b"x" * 900_000)), reply(stalled)
+
+    served, dropped = serving(talk)
+    assert (served.split()[1], dropped) == (b"0", b"")
+
+
+def test_sigterm_waits_for_no_client_that_never_spoke(serving, socket_path, monkeypatch):
+    monkeypatch.setattr(connection, "_DRAIN_SECONDS", 0)
+    monkeypatch.setattr(connection, "GRACE_SECONDS", 3600)
+    monkeypatch.setattr(connection, "IDLE_SECONDS", 3600)
+    assert reply(serving(lambda: connect(socket_path))) == b""
+
+
 def test_a_zlib_bomb_and_huge_mails_are_answered_in_1_gb(start, trained, socket_path):
     packer = zlib.compressobj(9)
     first, more = (packer.compress(bytes(10**6)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in "12")

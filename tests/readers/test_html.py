@@ -82,8 +82,9 @@ def test_link_targets_are_kept_once_each():
         "".join(f"<b x={n}><p>" for n in range(20_000)),
         "<a " + " ".join(f"a{n}" for n in range(100_000)) + ">",
         "".join(f"<body a{n} b{n} c{n} d{n} e{n} f{n}>" for n in range(7000)),
+        "".join(f"<i a{n} b{n} c{n} d{n}>" + " " * 99 for n in range(7000)),
     ],
-    ids=["depth", "unclosed", "attributes", "bodies"],
+    ids=["depth", "unclosed", "attributes", "bodies", "length"],
 )
 def test_markup_that_stalls_a_browser_is_read_to_its_end(markup):
     assert shown(markup + " the end").endswith("the end")

@@ -62,6 +62,12 @@ def test_an_unescaped_from_line_in_a_body_parts_nothing(line):
     assert not mbox.recognises(line + b"and so on\n")
 
 
+def test_lines_may_end_in_a_carriage_return_alone():
+    data = (FROM + ONE + b"\n" + FROM + TWO).replace(b"\n", b"\r")
+    assert mbox.recognises(data)
+    assert bodies(data) == [ONE, TWO]
+
+
 def test_it_reads_what_the_standard_library_writes_also_gzipped(tmp_path):
     mails = [ONE + b"From here on\n", TWO]
     box = mailbox.mbox(tmp_path / "box")
@@ -75,7 +81,7 @@ def test_it_reads_what_the_standard_library_writes_also_gzipped(tmp_path):
 
 @given(st.integers(3, 400), st.lists(st.text("From >\n:", max_size=30), min_size=1, max_size=5))
 def test_the_block_size_makes_no_difference(size, texts):
-    mails = [f"To: a\n\n{text}.\n".encode() for text in texts]
+    mails = [f"To: a\n\n{text}.\n".encode() for text in texts] * 20
     lines = (
         [b">" * x.lstrip(b">").startswith(b"From ") + x for x in m.split(b"\n")] for m in mails
     )
