@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 from collections.abc import Sequence
 from typing import Self, TextIO
 
@@ -12,76 +11,156 @@ from classifier import modelfile
 from classifier.classifiable import Classifiable
 from classifier.email import Email
 from classifier.errors import IllegalArgumentException
-from classifier.evidence import Evidence, weigh
-from classifier.labels import ranked
+from classifier.evidence import Evidence, heaviest_first, weigh
+from classifier.labels import find_spam
 from classifier.text import TextClassifier, as_email
 from classifier.validation import check_lists, check_training
-from models.ngram.features import BUCKETS, featurise
+from models.ngram import explaining, prepared, training
+from models.ngram.features import Features, Floats, Indices, batches
+from models.ngram.hashing import featurise
+from models.ngram.padding import WHOLE, Guard
+from models.ngram.scorer import Scorer
+from models.ngram.views import OPENINGS
 
 FORMAT = 1
-EPOCHS = 6
-RIDGE = 0.25
-SLOPE = 4.0
 
 
 class NgramClassifier(TextClassifier):
     """A linear model over hashed n-grams, for any language and any number of labels."""
 
     def __init__(self, data: Sequence[Classifiable], results: Sequence[str]) -> None:
+        """Train. Raises IllegalArgumentException on data that cannot train."""
         self._labels = check_training(data, results, self.accepts)
-        self._weights = np.zeros((len(self._labels), BUCKETS), "<f4")
-        self._held_out = self._fit(data, results)
+        labels = self._numbers(results)
+        scorers, odds = zip(*training.train(prepared.rows(data), labels, self._scored), strict=True)
+        self._scorers: list[Scorer] = list(scorers)
+        held_out = self._for_every_label(odds)
+        self._guard = Guard.fit(self._spam, held_out, labels)
+        self._held_out = self._guard.decide(held_out)
+        self._words = explaining.common_words([as_email(point).content for point in data])
+
+    @classmethod
+    def prepare(cls, data: Sequence[Classifiable]) -> Sequence[Classifiable]:
+        return prepared.prepare(data)
 
     def scores(self, input: Classifiable) -> dict[str, float]:
-        return self._scores(self._margins(as_email(input)))
+        """The log of each label's calibrated probability."""
+        return self.scores_many([input])[0]
 
-    def explain(self, input: Classifiable) -> list[Evidence]:
-        label, rival = ranked(self.scores(input))[:2]
-        words = {word: self.scores(Email(word)) for word in as_email(input).counts}
-        return weigh(((w, s[label] - s[rival]) for w, s in words.items()), label, rival)
-
-    def learn(self, data: Sequence[Classifiable], results: Sequence[str]) -> None:
-        check_lists(data, results)
-        if unknown := set(results) - set(self._labels):
-            raise IllegalArgumentException(f"this model has no label {min(unknown)!r}")
-        self._fit(data, results)
+    def scores_many(self, inputs: Sequence[Classifiable]) -> list[dict[str, float]]:
+        odds = [self._odds(batch) for batch in prepared.features(inputs)]
+        return self._scores(self._guard.decide(np.concatenate(odds, axis=-1))) if odds else []
 
     def held_out_scores(self) -> list[dict[str, float]]:
-        return self._held_out
+        """Each training example's scores by cross-validation. Empty for a loaded model."""
+        return self._scores(self._held_out)
+
+    def learn(self, data: Sequence[Classifiable], results: Sequence[str]) -> None:
+        """Change the model as little as will make it sure of these examples.
+
+        Raises IllegalArgumentException on a label that it was not trained with.
+        """
+        check_lists(data, results)
+        rows, labels = prepared.rows(data), self._numbers(results)
+        self._teach(rows, labels)
+        # A ham whose opening reads like spam would still be taken for a padded one.
+        for _ in OPENINGS:
+            openings = np.hstack([self._guard.openings(self._odds(b)) for b in batches(rows)])
+            mistaken = np.flatnonzero((openings != WHOLE) & (labels != self._guard.spam))
+            if not len(mistaken):
+                break
+            rows += [rows[i].opening(openings[i]) for i in mistaken]
+            labels = np.append(labels, labels[mistaken])
+            self._teach(rows, labels)
+
+    def explain(self, input: Classifiable) -> list[Evidence]:
+        """Stretches of the input, each with its weight between the winner and the runner-up."""
+        (features,) = prepared.rows([input])
+        odds = self._odds(features)
+        label, rival = np.argsort(-self._guard.decide(odds)[0], kind="stable")[:2]
+        (opening,) = self._guard.openings(odds)
+        read = features.opening(opening)
+        parts = self._rivalry([scorer.parts(read) for scorer in self._scorers])
+        shares = explaining.attribute(
+            as_email(input), read.buckets(), parts[label] - parts[rival], OPENINGS[opening]
+        )
+        return weigh(shares.items(), self._labels[label], self._labels[rival])
+
+    def most_telling(self) -> list[Evidence]:
+        """Common training words, each with its weight in a text of that one word."""
+        evidence = []
+        for batch in featurise([Email(word) for word in self._words]):
+            for odds in self._rivalry([scorer.wording(batch) for scorer in self._scorers]).T:
+                rival, label = odds.argsort()[-2:]
+                word, weight = self._words[len(evidence)], float(odds[label] - odds[rival])
+                evidence.append(Evidence(word, self._labels[label], weight))
+        return heaviest_first(evidence)
 
     def save(self, stream: TextIO) -> None:
-        weights = base64.b64encode(self._weights.tobytes()).decode()
-        modelfile.write(stream, "ngram", FORMAT, {"labels": self._labels, "weights": weights})
+        state = {
+            "labels": self._labels,
+            "handicap": self._guard.handicap,
+            "words": self._words,
+            "scorers": [scorer.state() for scorer in self._scorers],
+        }
+        modelfile.write(stream, "ngram", FORMAT, state)
 
     @classmethod
     def load(cls, stream: TextIO) -> Self:
         model = cls.__new__(cls)
         with modelfile.reading(stream, "ngram", FORMAT) as state:
-            model._labels, model._held_out = state["labels"], []
-            weights = np.frombuffer(base64.b64decode(state["weights"]), "<f4")
-            model._weights = weights.reshape(len(model._labels), BUCKETS).copy()
+            model._labels, model._words = _names(state["labels"]), _names(state["words"])
+            model._scorers = [Scorer.restore(each) for each in state["scorers"]]
+            if len(model._labels) < 2 or len(model._scorers) != len(model._scored):
+                raise ValueError("its labels and weights do not match")
+            model._guard = Guard(model._spam, float(state["handicap"]))
+            model._held_out = np.zeros((0, len(model._labels)))
         return model
 
-    def _margins(self, email: Email) -> list[float]:
-        row = featurise(email)
-        return [float(each.take(row).sum()) / len(row) ** 0.5 for each in self._weights]
+    @property
+    def _scored(self) -> range:
+        """The labels that have a scorer. Of two, the second's speaks for both."""
+        return range(len(self._labels) == 2, len(self._labels))
 
-    def _scores(self, margins: Sequence[float]) -> dict[str, float]:
-        logits = SLOPE * np.array(margins)
-        logs = logits - np.logaddexp.reduce(logits)
-        return dict(zip(self._labels, logs.tolist(), strict=True))
+    @property
+    def _spam(self) -> int | None:
+        spam = find_spam(self._labels)
+        return None if spam is None else self._labels.index(spam)
 
-    def _fit(self, data: Sequence[Classifiable], results: Sequence[str]) -> list[dict[str, float]]:
-        rows = [featurise(as_email(point)) for point in data]
-        duals = np.zeros((len(rows), len(self._labels)))
-        margins = duals.copy()
-        random = np.random.RandomState(0)
-        for k, (label, weights) in enumerate(zip(self._labels, self._weights, strict=True)):
-            for _ in range(EPOCHS):
-                for i in random.permutation(len(rows)):
-                    sign, length = (1 if results[i] == label else -1), len(rows[i]) ** 0.5
-                    margin, old = sign * weights.take(rows[i]).sum() / length, duals[i, k]
-                    duals[i, k] = max(0, old + (1 - margin - RIDGE * old) / (1 + RIDGE))
-                    margins[i, k] = sign * (margin - old)
-                    weights[rows[i]] += sign * (duals[i, k] - old) / length
-        return [self._scores(each) for each in margins.tolist()]
+    def _numbers(self, results: Sequence[str]) -> Indices:
+        numbers = {label: number for number, label in enumerate(self._labels)}
+        if unknown := [label for label in results if label not in numbers]:
+            raise IllegalArgumentException(
+                f"this model has no label {unknown[0]!r}; use {', '.join(self._labels)}"
+            )
+        return np.array([numbers[label] for label in results])
+
+    def _teach(self, rows: Sequence[Features], labels: Indices) -> None:
+        self._scorers = [
+            scorer.taught(rows, labels == label)
+            for label, scorer in zip(self._scored, self._scorers, strict=True)
+        ]
+
+    def _odds(self, features: Features) -> Floats:
+        """The log odds by label, opening and text."""
+        return self._for_every_label([scorer.log_odds(features) for scorer in self._scorers])
+
+    @staticmethod
+    def _for_every_label(odds: Sequence[Floats]) -> Floats:
+        return np.array([-odds[0], odds[0]] if len(odds) == 1 else odds)
+
+    @staticmethod
+    def _rivalry(parts: Sequence[Floats]) -> Floats:
+        """Parts of the scorers' log odds, such that two labels' difference is one's over the other."""
+        return NgramClassifier._for_every_label(parts) / 2
+
+    def _scores(self, odds: Floats) -> list[dict[str, float]]:
+        logs = -np.logaddexp(0, -odds)
+        logs -= np.logaddexp.reduce(logs, axis=1, keepdims=True)
+        return [dict(zip(self._labels, each, strict=True)) for each in logs.tolist()]
+
+
+def _names(names: list[str]) -> list[str]:
+    if names != sorted(set(map(str, names))):
+        raise ValueError("expected a sorted list of different strings")
+    return names

@@ -1,0 +1,119 @@
+"""Text as arrays of plain characters, with the usual disguises taken off."""
+
+from __future__ import annotations
+
+import re
+import sys
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+Codes = NDArray[np.uint32]
+Mask = NDArray[np.bool_]
+
+# Blanks before and after every text, so that no n-gram reaches into the next one.
+MARGIN = "   "
+
+# What takes no room on a screen: joiners, direction marks, fillers, selectors, stacked accents.
+_INVISIBLE = re.compile(
+    "[\xad\u0300-\u036f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]+"
+)
+# Cyrillic, Greek, Armenian and small capitals that pass for a Latin letter. Merging them costs
+# those languages nothing, since their words stay as distinct as they were.
+_TWINS = {
+    "a": "АаΑαɑᴀ", "b": "ВвΒβʙ", "c": "СсϹϲᴄ", "d": "ԁᴅ", "e": "ЕеΕεᴇ", "f": "ꜰ", "g": "ɡɢԌց",
+    "h": "НнҺһΗհʜ", "i": "ІіӀΙιıɩɪ", "j": "ЈјͿϳȷᴊ", "k": "КкΚκᴋ", "l": "ӏʟ", "m": "МмΜᴍ",
+    "n": "Νηոɴ", "o": "ОоΟοՕօᴏ", "p": "РрΡρᴘ", "q": "Ԛԛ", "r": "ʀ", "s": "Ѕѕꜱ", "t": "ТтΤτᴛ",
+    "u": "υՍսᴜ", "v": "νѴѵᴠ", "w": "Ԝԝѡωᴡ", "x": "ХхΧχ", "y": "УуҮүΥγʏ", "z": "Ζᴢ",
+}  # fmt: skip
+_LATIN = {twin: letter for letter, twins in _TWINS.items() for twin in twins}
+
+# The shapes of the characters that words are made of. Any other character is its own shape.
+_LOWER, _UPPER, _DIGIT, _IDEOGRAPH = (ord(" ") + step for step in (1, 2, 3, 4))
+_SHAPE_BITS = 11
+_SHAPE_MASK = (1 << _SHAPE_BITS) - 1
+# Code point -> plain character and shape in one number, filled in as characters turn up.
+_known = np.zeros(sys.maxunicode + 1, np.uint32)
+
+
+@frozen
+class Spelling:
+    """Several texts end to end. Text `i` starts at `bounds[i]`, with its margin."""
+
+    letters: Codes
+    shapes: Codes
+    bounds: NDArray[np.intp]
+
+    @property
+    def in_word(self) -> Mask:
+        """Which characters are letters or digits that join their neighbours into a word."""
+        return (self.shapes >= _LOWER) & (self.shapes <= _DIGIT)
+
+    @property
+    def visible(self) -> Mask:
+        return self.shapes >= _LOWER
+
+
+def readable(text: str, limit: int) -> str:
+    """A text's first `limit` characters that take up room, in their ordinary width and font."""
+    if text.isascii():
+        return text[:limit]
+    shown = _INVISIBLE.sub("", text[:limit])
+    if len(shown) < limit < len(text):
+        shown = _INVISIBLE.sub("", text)[:limit]
+    return unicodedata.normalize("NFKC", shown)[:limit]
+
+
+def spell(texts: Sequence[str]) -> Spelling:
+    """The texts' characters, without case, accents, look-alikes or s.p.a.c.i.n.g."""
+    joined = MARGIN.join(["", *texts, ""]).encode("utf-32-le", "surrogatepass")
+    points = np.frombuffer(joined, "<u4")
+    entries = _known.take(points)
+    if not entries.all():
+        for point in set(points[entries == 0].tolist()):
+            _known[point] = _entry(chr(point))
+        entries = _known.take(points)
+    bounds = np.cumsum([0, *(len(MARGIN) + len(text) for text in texts)])
+    spacers = _spacers(entries & _SHAPE_MASK)
+    if spacers.any():
+        entries = entries[~spacers]
+        bounds -= np.flatnonzero(spacers).searchsorted(bounds)
+    return Spelling(entries >> _SHAPE_BITS, entries & _SHAPE_MASK, bounds)
+
+
+def _entry(character: str) -> int:
+    """A character's plain form and shape, packed. Never zero."""
+    base, *accents = unicodedata.normalize("NFD", character)
+    if not _INVISIBLE.fullmatch("".join(accents)):
+        base = character
+    plain = ord(" " if base.isspace() else _LATIN.get(base) or base.lower()[0])
+    return plain << _SHAPE_BITS | _shape(base)
+
+
+def _shape(character: str) -> int:
+    if character.isspace():
+        return min(ord(character), ord(" "))
+    if character.isdigit():
+        return _DIGIT
+    if unicodedata.category(character)[0] not in "LM":
+        return _IDEOGRAPH + 1 + ord(character) % (_SHAPE_MASK - _IDEOGRAPH)
+    if unicodedata.east_asian_width(character) == "W":
+        return _IDEOGRAPH
+    return _UPPER if character.isupper() else _LOWER
+
+
+def _spacers(shapes: Codes) -> Mask:
+    """Which characters stand between three or more lone letters, as the dots in `v.i.a` do."""
+    outside = (shapes < _LOWER) | (shapes > _IDEOGRAPH)
+    lone = outside[:-2] & ~outside[1:-1] & outside[2:] & (shapes[1:-1] != _DIGIT)
+    between = lone[:-2] & lone[2:]
+    blank = shapes[2:-2] < _LOWER
+    in_a_row = between[:-2] & between[2:] & (blank[:-2] == blank[2:])
+    spacers = np.zeros(len(shapes), np.bool_)
+    spacers[2:-4] = in_a_row
+    spacers[4:-2] |= in_a_row
+    return spacers

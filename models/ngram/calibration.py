@@ -1,0 +1,40 @@
+"""Log odds from margins, by a logistic regression on examples that were held out."""
+
+import numpy as np
+
+from models.ngram.alphabet import Mask
+from models.ngram.features import Floats
+
+# For the slope and the constant: what is usual, and how firmly it is held.
+# With ten examples this decides; with a thousand the examples do.
+USUAL = np.array([5.0, 0.0])
+FIRMNESS = np.array([0.3, 1.5])
+# Even where the held-out examples show no skill, the model must tell its own examples apart.
+MIN_SLOPE = 0.5
+# Between believing the training set's mix of labels (0) and taking them as equally common (1).
+BALANCE = 0.3
+_STEPS = 30
+
+
+def calibrate(margins: Floats, truth: Mask) -> tuple[float, float]:
+    """The slope and the constant that turn a margin into the log odds of `truth`."""
+    signals = np.column_stack([margins, np.ones(len(margins))])
+    share = (truth.sum() + 1) / (len(truth) + 2)
+    emphasis = (0.5 / np.where(truth, share, 1 - share)) ** BALANCE
+
+    def loss(fit: Floats) -> float:
+        surprise = np.logaddexp(0, np.where(truth, -1, 1) * (signals @ fit))
+        return float(emphasis @ surprise + FIRMNESS @ (fit - USUAL) ** 2 / 2)
+
+    fit = USUAL
+    for _ in range(_STEPS):
+        chance = (1 + np.tanh(signals @ fit / 2)) / 2
+        gradient = signals.T @ (emphasis * (chance - truth)) + FIRMNESS * (fit - USUAL)
+        curvature = signals.T * (emphasis * chance * (1 - chance)) @ signals + np.diag(FIRMNESS)
+        step, before = np.linalg.solve(curvature, gradient), loss(fit)
+        while loss(fit - step) > before:
+            step /= 2
+        fit = fit - step
+        if np.abs(step).max() < 1e-3:
+            break
+    return max(float(fit[0]), MIN_SLOPE), float(fit[1])

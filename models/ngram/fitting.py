@@ -1,0 +1,71 @@
+"""The recipe: a support vector machine on features scaled by naive Bayes, plus naive Bayes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.ngram import views
+from models.ngram.alphabet import Mask
+from models.ngram.features import Features, Table, batches, unit_values
+from models.ngram.scorer import Scorer, round_scales, squared
+from models.ngram.solver import descend
+
+# Added to the number of texts that have a feature, on either side.
+SMOOTHING = 0.2
+# Added to the size of a feature's Bayes ratio, so that the machine can still use a neutral one.
+FLOOR = 0.2
+# The scale of a feature never seen, over that of one seen once. Strange texts score nearer zero.
+UNSEEN = 1.2
+# Bayes's mean part in a margin. The machine wins on short texts, and Bayes where mail drifts.
+BAYES_SHARE = 0.7
+# Enough texts to measure that mean on.
+_SAMPLE = 400
+
+
+def count(rows: Sequence[Features]) -> Table:
+    """For each bucket, how many of the texts have it."""
+    counts = np.zeros(views.BUCKETS, np.float32)
+    for batch in batches(rows):
+        np.add.at(counts, batch.buckets(), np.float32(1))
+    return counts
+
+
+def fit(rows: Sequence[Features], truth: Mask, inside: Table, everywhere: Table) -> Scorer:
+    """A scorer of margins, given the `count` of the rows with the label and of all the rows."""
+    seen = np.flatnonzero(everywhere > 0)
+    texts = everywhere.take(seen)
+    ratios = _bayes_ratios(inside.take(seen), texts, seen.searchsorted(views.STARTS[1:]).tolist())
+    rarity = np.log((len(rows) + 1) / (texts + 1)) + 1
+    strength = np.abs(ratios) + FLOOR
+    own_scales = np.sqrt(rarity * strength * np.sqrt(strength))
+    rarest = own_scales.compress(texts == texts.min())
+    scales = round_scales(UNSEEN * rarest.mean(keepdims=True)).repeat(views.BUCKETS)
+    scales[seen] = round_scales(own_scales)
+    squares = squared(scales)
+
+    weights = np.zeros(views.BUCKETS, np.float32)
+    weights[seen] = ratios * own_scales
+    bayes_size = _mean_size(weights, squares, rows[:: len(rows) // _SAMPLE + 1])
+    weights *= BAYES_SHARE / bayes_size if bayes_size > 1e-3 else 0
+    machine = np.zeros_like(weights)
+    descend(machine, squares, rows, truth)
+    weights += machine
+    return Scorer.rounding(weights, scales)
+
+
+def _bayes_ratios(inside: Table, everywhere: Table, view_starts: list[int]) -> Table:
+    """The log of how much likelier each feature is with the label than without, within its view."""
+    yes, no = inside + SMOOTHING, everywhere - inside + SMOOTHING
+    for side in (yes, no):
+        for view in np.split(side, view_starts):
+            view /= view.sum()
+    return np.log(yes / no)
+
+
+def _mean_size(weights: Table, squares: Table, rows: Sequence[Features]) -> float:
+    total = 0.0
+    for batch in batches(rows):
+        buckets = batch.buckets()
+        values = unit_values(batch.counts, batch.totals(squares.take(buckets)))
+        total += np.abs((values * batch.totals(weights.take(buckets))).sum(axis=1)).sum()
+    return float(total) / len(rows)
