@@ -16,8 +16,8 @@ PathLike = str | os.PathLike[str]
 _PACKAGE = Path(__file__).parent
 # A wheel holds data/ and trees/ inside the package; a checkout holds them beside it.
 _SHIPPED = _PACKAGE if (_PACKAGE / "trees").is_dir() else _PACKAGE.parent
-# What spreadsheets and editors write. Unrestricted detection garbles short Western text.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+# What spreadsheets and editors write, unless a byte-order mark says otherwise.
+_ENCODINGS = ["utf-8", "cp1252"]
 
 
 def find(path: PathLike) -> Path:
@@ -36,10 +36,13 @@ def find(path: PathLike) -> Path:
 
 def detect(data: bytes) -> str:
     """The encoding of a file's bytes."""
-    import chardet
+    import logging
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    return found["encoding"] or "utf-8"
+    from bs4.dammit import UnicodeDammit
+
+    # It warns that it replaced characters, but we use only its guess, and refuse such a file.
+    logging.getLogger("bs4.dammit").disabled = True
+    return UnicodeDammit(data, user_encodings=_ENCODINGS).original_encoding or "utf-8"
 
 
 def text_stream(data: bytes, encoding: str) -> TextIO:

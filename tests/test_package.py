@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-BASE = ["attrs", "chardet", "click", "numpy", "platformdirs", "selectolax", "tqdm"]
+BASE = ["attrs", "beautifulsoup4", "click", "numpy", "platformdirs", "selectolax", "soupsieve", "tqdm", "typing_extensions"]
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 
 

@@ -1,5 +1,6 @@
 """The `classifier` command. Each subcommand is a module here with a `command` in it."""
 
+import gc
 import io
 import os
 import sys
@@ -68,5 +69,7 @@ def main() -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # We make many small objects and few cycles; the usual pace of collecting costs a tenth.
+    gc.set_threshold(50_000)
     # Our arrays are too small to gain from BLAS threads, which take 30 ms to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

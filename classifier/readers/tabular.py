@@ -116,6 +116,9 @@ def _tidy_label(cell: str) -> str:
 
 
 def _text(indexes: Sequence[int]) -> Callable[[int, list[str]], Classifiable]:
+    first, *others = indexes
+    if not others:
+        return lambda line, cells: Email(cells[first])
     return lambda line, cells: Email("\n".join([cells[index] for index in indexes]))
 
 

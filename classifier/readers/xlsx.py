@@ -21,8 +21,9 @@ def read(data: bytes, name: str, options: Options) -> table.Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-        sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda each: each.height)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
+        sheet = max(sheets, key=lambda each: each.height)
     except CalamineError as error:
         raise IllegalArgumentException(
             f"{name}: not a workbook that can be read; unpack it, or save it again as .xlsx or .csv"
