@@ -13,7 +13,7 @@ from classifier.generator.styles import STYLES, clean
 
 # Far past the k at which any sample is copied word for word.
 MAX_K = 1000
-# Ten novels, and about half a minute's work.
+# Ten novels, and some seconds' work.
 MAX_LENGTH = 1_000_000
 
 
@@ -50,16 +50,16 @@ class TextGenerator:
         check_range("k", k, 0, MAX_K)
         check_range("the length", length, 1, MAX_LENGTH)
         chance, draw = Random(seed), self._index.draw
-        output = np.empty(length, np.uint32)
+        output: list[int] = []
         context = 0
         for done in range(length):
             # Backing off ends at the empty context, which any token follows: a fresh start.
-            while (found := draw(output[done - context : done], chance, continued=True)) is None:
+            while (found := draw(output[done - context :], chance, continued=True)) is None:
                 context -= 1
-            output[done] = self._index.text[found]
+            output.append(self._index.text[found])
             # No longer context can occur, or this step would have used a longer one too.
             context = min(context + 1, k)
-        return [self._spellings[number] for number in output.tolist()]
+        return [self._spellings[number] for number in output]
 
     def join(self, tokens: Sequence[str]) -> str:
         """The tokens as text."""
@@ -68,7 +68,7 @@ class TextGenerator:
     def longest_copy(self, tokens: Sequence[str]) -> slice:
         """Where in these generated tokens the longest run lies that one sample holds too."""
         try:
-            output = np.array([self._numbers[token] for token in tokens], np.uint32)
+            output = [self._numbers[token] for token in tokens]
         except KeyError as error:
             raise IllegalArgumentException(f"no sample holds the token {error}") from error
         chance, text = Random(0), self._index.text

@@ -5,7 +5,7 @@ from typing import IO
 from classifier import files
 from classifier.errors import IllegalArgumentException
 
-# Twenty times the works of Shakespeare. In the letter style it takes about 2 GB of memory.
+# Twenty times the works of Shakespeare. In the letter style it takes nearly 2 GB of memory.
 MAX_BYTES = 100_000_000
 # PDF, RTF and Word files can pass for text, and would yield only their markup.
 _DOCUMENTS = (b"%PDF-", b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -22,6 +22,6 @@ def read_stream(stream: IO[bytes], name: str, encoding: str | None = None) -> st
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise IllegalArgumentException(f"{name}: over {MAX_BYTES // 10**6} MB; use a part of it")
-    if data.startswith(_DOCUMENTS):
-        raise IllegalArgumentException(f"{name}: this is not plain text; save it as a .txt file")
-    return files.decode(data, name, encoding)
+    if data.startswith(_DOCUMENTS) or "\0" in (text := files.decode(data, name, encoding)):
+        raise IllegalArgumentException(f"{name}: this is not plain text; save it as a UTF-8 .txt")
+    return text

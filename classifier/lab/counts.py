@@ -11,7 +11,7 @@ from classifier.errors import IllegalArgumentException
 # Fifty times the spam of the demo filter, where the scores have long stopped moving.
 MAX_POISON = 100_000
 # Everyday words that the demo filter finds hammy.
-PADDING = "I my but he had said think wrote seems really probably something though problem thanks"
+PADDING = "I I've I'd my but she had said think wrote seem probably though thanks Monday Friday"
 
 _BETWEEN_SPACES = re.compile(r"(\w(?:\S*\w)?)")
 

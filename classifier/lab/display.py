@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Self
 
 from attrs import frozen
 from markupsafe import Markup
 
-from classifier.evidence import Evidence
+from classifier.evidence import Evidence, Step
 from classifier.thresholds import format_odds
 
 LOG_10 = math.log(10)
@@ -21,7 +22,7 @@ def odds(log: float) -> Markup:
     """A score as HTML, such as 12.5 or 3.1 × 10⁸."""
     digits, _, power = format_odds(log).partition("e")
     if not power:
-        return Markup.escape(digits)
+        return Markup.escape(f"{int(digits):,}" if digits.isdigit() else digits)
     return Markup("{}&nbsp;×&nbsp;10<sup>{}</sup>").format(
         digits, str(int(power)).replace("-", "−")
     )
@@ -54,6 +55,15 @@ def shares(evidence: Sequence[Evidence], spam_label: str | None) -> list[Share]:
         )
         for item in evidence[:MAX_ROWS]
     ]
+
+
+def stretches(path: Sequence[Step]) -> list[list[Step]]:
+    """A tree's path, with each run of questions about words that the text lacks as one stretch."""
+    found = []
+    for lacking, run in groupby(path, key=lambda step: step.below and step.value == 0):
+        steps = list(run)
+        found += [steps] if lacking else [[step] for step in steps]
+    return found
 
 
 @frozen

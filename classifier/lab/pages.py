@@ -16,6 +16,8 @@ from classifier.lab.texts import Passage
 
 # Enough to move the demo filter's verdicts at first sight.
 POISON_SPAMS = 1000
+# The set that the demo filter gets right until it is poisoned.
+POISON_SET = "Second Data Set"
 # Numbers, names and padding words are short.
 MAX_FIELD = 2000
 # Short enough to copy into a report.
@@ -50,8 +52,8 @@ def poisoning() -> str:
     spams = _number("spams", "the number of spams")
     spams = POISON_SPAMS if spams is None else spams
     poisoned = counts.poison(ratio, spams, _field("padding", counts.PADDING))
-    before, after = (Trial.run(model, _mails(), threshold) for model in (ratio, poisoned))
-    return render(before=before, after=after, poisoned=poisoned, spams=spams)
+    before, after = (Trial.run(model, _mails(POISON_SET), threshold) for model in (ratio, poisoned))
+    return render(before=before, after=after, poisoned=poisoned)
 
 
 @blueprint.route("/generator", methods=["GET", "POST"])
@@ -93,8 +95,8 @@ def _lab() -> Materials:
     return materials
 
 
-def _mails() -> list[Mail]:
-    return _pick(_lab().mails, _field("set") or next(iter(_lab().mails)), "data set")
+def _mails(usual: str = "First Data Set") -> list[Mail]:
+    return _pick(_lab().mails, _field("set", usual), "data set")
 
 
 def _threshold() -> str:

@@ -63,6 +63,10 @@ class Trial:
         """How many mails truly have the label."""
         return sum(verdict.mail.label == label for verdict in self.verdicts)
 
+    def highest(self, label: str) -> float:
+        """The highest log score among those."""
+        return max(each.log_score for each in self.verdicts if each.mail.label == label)
+
     def wrong(self, label: str) -> int:
         """How many of those were given the other one."""
         return sum(each.mail.label == label and not each.right for each in self.verdicts)

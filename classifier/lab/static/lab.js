@@ -10,6 +10,7 @@ function complain(message) {
   const line = Object.assign(document.createElement("p"), { className: "error" });
   line.textContent = announcer.textContent = message;
   result.replaceChildren(line);
+  result.ariaBusy = "false";
 }
 
 function show(page, editing) {
@@ -20,6 +21,7 @@ function show(page, editing) {
   }
   const focused = document.activeElement.closest("details")?.id;
   result.replaceChildren(...answer.childNodes);
+  result.ariaBusy = "false";
   if (focused) document.querySelector(`#${focused} summary`)?.focus();
   announcer.textContent = result.querySelector("[data-say]")?.textContent ?? "";
   for (const field of form.querySelectorAll("[data-answered]")) {
@@ -43,7 +45,6 @@ async function send({ submitter, editing }) {
   } catch {
     if (ticket === latest) complain("No answer. Is the lab still running, and each file still there?");
   }
-  if (ticket === latest) result.ariaBusy = "false";
 }
 
 form?.addEventListener("submit", async (event) => {
