@@ -32,6 +32,12 @@ def mails(folder: Path) -> list[Mail]:
     return [(path.parent.name, path.read_bytes()) for path in sorted(folder.glob("*/*"))]
 
 
+def by_date(labelled: Sequence[Mail]) -> tuple[list[Mail], list[Mail]]:
+    """The older half and the newer half."""
+    ordered = sorted(labelled, key=lambda mail: entry(mail[1]).sent)
+    return ordered[: len(ordered) // 2], ordered[len(ordered) // 2 :]
+
+
 def learned(store: Path, training: Sequence[Mail]) -> Path:
     """A new store that has learned the mails."""
     Inbox(store).learn(Record("", label, raw) for label, raw in training)
@@ -94,18 +100,16 @@ def bogofilter_times(corpus: Path, work: Path, raws: Sequence[bytes]) -> list[fl
 def cutoffs(corpus: Path, work: Path) -> None:
     train, test = mails(corpus / "train"), mails(corpus / "test")
     hams, spams = ([mail for mail in train if mail[0] == label] for label in ("ham", "spam"))
-    by_date = sorted(train + test, key=lambda mail: entry(mail[1]).sent)
-    half = len(by_date) // 2
     draw = random.Random(0).sample
     cases = {
         "The training half": [(train, test)],
         "20 hams, 20 spams": [(draw(hams, 20) + draw(spams, 20), test) for _ in range(_DRAWS)],
         "2,000 hams, 20 spams": [(draw(hams, 2000) + draw(spams, 20), test) for _ in range(_DRAWS)],
-        "The older half, by date": [(by_date[:half], by_date[half:])],
+        "The older half, by date": [by_date(train + test)],
     }
 
     def row(name: str) -> list[str]:
-        runs = [_verdicts(work / f"{name} {n}", *case) for n, case in enumerate(cases[name])]
+        runs = [verdicts(work / f"{name} {n}", *case) for n, case in enumerate(cases[name])]
         totals = Counter(label for label, _ in cases[name][0][1])
         columns = [
             ([run["ham", "spam"] for run in runs], totals["ham"]),
@@ -118,7 +122,8 @@ def cutoffs(corpus: Path, work: Path) -> None:
     print_table(["After learning", "Ham flagged", "Spam not flagged", "Unsure"], map(row, cases))
 
 
-def _verdicts(store: Path, train: Sequence[Mail], test: Sequence[Mail]) -> Counter[tuple[str, str]]:
+def verdicts(store: Path, train: Sequence[Mail], test: Sequence[Mail]) -> Counter[tuple[str, str]]:
+    """(true label, verdict) -> the count in `test`, from a new store that has learned `train`."""
     with Judge(learned(store, train)) as judge:
         return Counter((label, judge.verdict(raw).label) for label, raw in test)
 

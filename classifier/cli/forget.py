@@ -12,8 +12,8 @@ from classifier.readers import Options
 def command(paths: tuple[str, ...], store: str | None) -> None:
     """Erase learned mail from the store.
 
-    With no PATH, it reads one mail from standard input. After 'classifier rebuild' the model is
-    the one that never saw the mail.
+    With no PATH, it reads one mail from standard input. In a store of thousands, the model keeps
+    what it learned from the mail until 'classifier rebuild'.
 
     \b
     Example:

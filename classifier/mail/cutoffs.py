@@ -5,14 +5,16 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-# Losing a ham is taken to be as bad as reading this many spams.
-_COST_OF_LOST_HAM = 10
-# The share of held-out ham that may lie above the spam cut-off. People do mislabel a few.
-_HAM_FLAGGED = 0.001
-# The share of held-out spam that may lie below the ham cut-off.
-_SPAM_PASSED = 0.01
-# A few hams say little about the rest, so the cut-off rises by this over the root of their number.
-_DOUBT = 20.0
+# Losing a ham is taken to be as bad as reading 40 spams.
+_CAUTION = math.log(40)
+# A few hams say little about the rest, so caution grows by this over the root of their number.
+_DOUBT = 2.0
+# A model that saw mostly spam expects mostly spam, with about this share of the log of the ratio.
+_LEANING = 0.7
+# The shares of held-out ham that may be flagged, and of held-out spam that may pass as ham.
+_HAM_FLAGGED, _SPAM_PASSED = 0.003, 0.01
+# How far such mail can push a cut-off. Beyond that, it is more likely to be mislabelled.
+_MOST_PUSHED = 3.0
 
 
 @frozen
@@ -37,9 +39,10 @@ def choose(scores: Sequence[Mapping[str, float]], labels: Sequence[str]) -> Cuto
     odds = list(map(log_odds, scores))
     hams = sorted(x for x, label in zip(odds, labels, strict=True) if label == "ham")
     spams = sorted(x for x, label in zip(odds, labels, strict=True) if label == "spam")
-    worst_ham = hams[-1 - int(_HAM_FLAGGED * len(hams))]
-    spam = max(math.log(_COST_OF_LOST_HAM), worst_ham) + _DOUBT / math.sqrt(len(hams))
-    ham = min(0.0, spams[int(_SPAM_PASSED * len(spams))])
+    leaning = _LEANING * max(0.0, math.log(len(spams) / len(hams)))
+    least = _CAUTION + _DOUBT / math.sqrt(len(hams)) + leaning
+    spam = _between(least, hams[-1 - int(_HAM_FLAGGED * len(hams))], least + _MOST_PUSHED)
+    ham = _between(-_MOST_PUSHED, spams[int(_SPAM_PASSED * len(spams))], 0.0)
     return Cutoffs(
         ham,
         spam,
@@ -47,6 +50,10 @@ def choose(scores: Sequence[Mapping[str, float]], labels: Sequence[str]) -> Cuto
         spam_missed=_share(sum(x < spam for x in spams), len(spams)),
         unsure=_share(sum(ham <= x < spam for x in odds), len(odds)),
     )
+
+
+def _between(low: float, value: float, high: float) -> float:
+    return max(low, min(value, high))
 
 
 def _share(count: int, total: int) -> float:

@@ -76,12 +76,15 @@ class Inbox:
 
     def forget(self, records: Iterable[Record]) -> Counter[str]:
         """Erase mails from the store. Counts them as "forgotten" or "unknown"."""
+        from classifier.mail.training import AFFORDABLE
+
         identities = {identity(delivery.original(raw_mail(record))) for record in records}
         removed = 0
         if self._place.database.exists():
             with store.writing(self._place.database) as opened:
                 removed = opened.remove(identities)
-                self._trainer(opened).refresh(removed)
+                # Only full training takes a mail out of the model.
+                self._trainer(opened).refresh(removed, small=AFFORDABLE)
         return +Counter(forgotten=removed, unknown=len(identities) - removed)
 
     def rebuild(self) -> None:

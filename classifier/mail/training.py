@@ -44,17 +44,21 @@ class Trainer:
     def __init__(self, place: Place, store: Store, workers: Workers | None = None) -> None:
         self._place, self._store, self._workers = place, store, workers
 
-    def refresh(self, brought: int) -> None:
-        """Bring the model up to date, with an effort in proportion to the mails just brought."""
+    def refresh(self, brought: int, small: int | None = None) -> None:
+        """Bring the model up to date, with an effort in proportion to the mails just brought.
+
+        A store of up to `small` mails, by default `SMALL`, is trained afresh.
+        """
+        affordable = max(AFFORDABLE, brought + round(brought / _DUE))
         for _ in range(_ROUNDS):
             with self._place.turn(_PATIENCE) as ours:
                 if not ours:
                     return
                 changes = self._store.changes()
-                self._update(changes, max(AFFORDABLE, round(brought / _DUE) + brought))
+                self._update(changes, affordable, small or SMALL)
             if self._store.changes() == changes:
                 return
-            brought = 0
+            affordable = AFFORDABLE
 
     def rebuild(self) -> None:
         """Train on every stored mail. Raises OSError if another process never stops training."""
@@ -66,7 +70,7 @@ class Trainer:
         if self._store.changes() != changes:
             self.refresh(0)
 
-    def _update(self, changes: int, affordable: int) -> None:
+    def _update(self, changes: int, affordable: int, small: int) -> None:
         counts = self._store.counts()
         current = None
         with suppress(IllegalArgumentException):
@@ -76,13 +80,11 @@ class Trainer:
             each = affordable if counts.total() <= affordable else affordable // len(LABELS)
             sample = {serial for label in LABELS for serial in self._store.sample(label, each, 0)}
             self._train(changes, [serial for serial in self._store.serials() if serial in sample])
-        elif current.through == changes and not is_due(current):
             return
-        elif counts.total() <= (
-            affordable if is_due(current, changes - current.through) else SMALL
-        ):
+        behind = changes - current.through
+        if counts.total() <= (affordable if is_due(current, behind) else small if behind else 0):
             self._train(changes, self._store.serials())
-        elif current.through < changes:
+        elif behind:
             self._patch(current, changes, affordable // 2)
 
     def _train(self, changes: int, serials: list[int]) -> None:

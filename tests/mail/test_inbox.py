@@ -104,6 +104,13 @@ def test_after_forget_and_rebuild_the_model_never_saw_the_mail(run, store, train
     assert saved(store) == saved(trained)
 
 
+def test_a_modest_store_needs_no_rebuild_to_forget(store, trained, monkeypatch):
+    monkeypatch.setattr(training, "SMALL", 10)
+    Inbox(store).learn(records("ham", [901]))
+    Inbox(store).forget(records("ham", [901]))
+    assert saved(store) == saved(trained)
+
+
 def test_the_order_of_learning_does_not_matter(tmp_path, trained):
     Inbox(tmp_path).learn(reversed(both(60)))
     assert saved(tmp_path) == saved(trained)

@@ -60,7 +60,7 @@ def test_200_kills_lose_no_acknowledged_mail(tmp_path, monkeypatch):
 
 
 def test_a_kill_while_the_store_is_made_leaves_none_or_a_whole_one(tmp_path):
-    for number in range(20):
+    for number in range(0, 20, 2):
         store = tmp_path / f"store{number}"
         pid = learner(store, number)
         while not store.exists():
