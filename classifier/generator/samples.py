@@ -22,6 +22,11 @@ def read_stream(stream: IO[bytes], name: str, encoding: str | None = None) -> st
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise IllegalArgumentException(f"{name}: over {MAX_BYTES // 10**6} MB; use a part of it")
-    if data.startswith(_DOCUMENTS) or "\0" in (text := files.decode(data, name, encoding)):
+    if data.startswith(_DOCUMENTS) or _is_binary(text := files.decode(data, name, encoding)):
         raise IllegalArgumentException(f"{name}: this is not plain text; save it as a UTF-8 .txt")
     return text
+
+
+def _is_binary(text: str) -> bool:
+    """Compressed data has a NUL in every 256 bytes. Text has at most a stray one."""
+    return text.count("\0") > 1 + len(text) // 1000

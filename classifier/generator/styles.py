@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 
 from attrs import frozen
 
@@ -49,11 +50,10 @@ def words(text: str) -> Iterator[str]:
     text = text.replace("_", " ")
     # \w leaves out the vowel signs of scripts such as Hindi, and the joiners of Persian.
     signs = "".join(sorted(c for c in set(text) if unicodedata.category(c) in ("Mn", "Mc")))
-    letters = rf"[\w{signs}]*"
-    joiner = r"['’\u2010\u2011\u200c\u200d-]|(?<=\d)[.,](?=\d)"
-    token = re.compile(rf"\w{letters}(?:(?:{joiner})\w{letters})*|[{MARKS}]")
-    for batch in batches(text):
-        yield from token.findall(batch)
+    letters = rf"\w[\w{signs}]*+"
+    joiner = r"['’\u2010\u2011\u200c\u200d-]|[.,](?<=\d.)(?=\d)"
+    token = re.compile(rf"{letters}(?:(?:{joiner}){letters})*|[{MARKS}]")
+    return chain.from_iterable(map(token.findall, batches(text)))
 
 
 def prose(tokens: Sequence[str]) -> str:

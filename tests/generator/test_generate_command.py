@@ -31,6 +31,10 @@ def test_a_file_saved_on_windows_gives_the_same_text(run, encoding, style):
     assert run("generate", "saved.txt", *options).stdout == expected
 
 
+def test_a_stray_nul_is_dropped(run):
+    assert run("generate", "--length", 2, input="h\0a").stdout == "ha ha\n"
+
+
 def test_the_installed_command_repeats_a_seeded_run(run, executable):
     arguments = ["generate", "data/lab/texts/french-news.txt", "--seed", "7"]
     done = subprocess.run([executable, *arguments], capture_output=True, text=True, check=True)
