@@ -28,7 +28,7 @@ def tree(course: Path) -> Iterator[list[object]]:
 def word_filters(task: Path) -> Iterator[list[object]]:
     for times in (1, 10):
         train, test = (enlarged(task / f"{part}.csv", times) for part in ("train", "test"))
-        peer = measure([sys.executable, Path(__file__).with_name("sklearn_bayes.py"), train, test])
+        peer = measure([sys.executable, "-m", "benchmarks.with_sklearn", "bayes", train, test])
         for name in ("bayes", "ratio"):
             ours = measure([CLASSIFIER, "evaluate", test, "--train", train, "-c", name])
             yield [f"`{name}`, {times} × enron1", ours, peer, f"{peer.seconds / ours.seconds:.1f}"]

@@ -39,7 +39,8 @@ class Run:
     output: str
 
     def __str__(self) -> str:
-        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+        time = f"{self.seconds * 1000:.1f} ms" if self.seconds < 0.1 else f"{self.seconds:.2f} s"
+        return f"{time}, {self.megabytes:.0f} MB"
 
 
 def measure(

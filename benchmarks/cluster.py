@@ -1,0 +1,52 @@
+"""Classifying a large mailbox on a local Dask cluster of one worker, and of two."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from distributed import LocalCluster
+
+from benchmarks.measure import CLASSIFIER, Command, Run, measure, print_table, workspace
+
+COPIES = 30
+
+
+def write_mailbox(corpus: Path, box: Path) -> None:
+    """An mbox that holds every mail of the corpus COPIES times."""
+    raws = (
+        re.sub(rb"\AFrom .*\n", b"", path.read_bytes()) for path in sorted(corpus.glob("*/*/*"))
+    )
+    quoted = (re.sub(rb"(?m)^From ", b">From ", raw) for raw in raws)
+    once = b"".join(b"From - Mon Jan  1 00:00:00 2024\n%s\n\n" % raw for raw in quoted)
+    with box.open("wb") as file:
+        file.writelines([once] * COPIES)
+
+
+def on_cluster(command: Command, workers: int) -> Run:
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with LocalCluster(n_workers=workers, threads_per_worker=1, **local) as cluster:
+        return measure([*command, "--scheduler", cluster.scheduler_address])
+
+
+def rows(command: Command) -> Iterator[list[object]]:
+    pairs = {
+        "Dask workers": (on_cluster(command, 1), on_cluster(command, 2)),
+        "Local cores": (measure(["taskset", "-c", "0", *command]), measure(command)),
+    }
+    if len({run.output for pair in pairs.values() for run in pair}) != 1:
+        raise RuntimeError("the answers differ")
+    for name, (one, two) in pairs.items():
+        yield [name, one, two, f"{one.seconds / two.seconds:.2f}"]
+
+
+def main() -> None:
+    with workspace("tasks") as folder:
+        corpus, box, model = folder / "tasks/spamassassin", folder / "mbox", folder / "model"
+        write_mailbox(corpus, box)
+        measure([CLASSIFIER, "train", corpus / "train", "-m", model], repeat=1)
+        header = [f"{box.stat().st_size / 1e6:.0f} MB of mail", "One", "Two", "Times as fast"]
+        print_table(header, rows([CLASSIFIER, "classify", box, "-m", model]))
+
+
+if __name__ == "__main__":
+    main()
