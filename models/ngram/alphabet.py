@@ -6,12 +6,14 @@ import re
 import sys
 import unicodedata
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-Codes = NDArray[np.uint32]
+# Always uint32, which the type checker cannot follow through arithmetic.
+Codes = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 # Blanks before and after every text, so that no n-gram reaches into the next one.
@@ -42,11 +44,11 @@ _known = np.zeros(sys.maxunicode + 1, np.uint32)
 
 @frozen
 class Spelling:
-    """Several texts end to end. Text `i` starts at `bounds[i]`, with its margin."""
+    """Several texts end to end. Each of the `lengths` includes the margin before its text."""
 
     letters: Codes
     shapes: Codes
-    bounds: NDArray[np.intp]
+    lengths: NDArray[np.intp]
 
     @property
     def in_word(self) -> Mask:
@@ -56,6 +58,11 @@ class Spelling:
     @property
     def visible(self) -> Mask:
         return self.shapes >= _LOWER
+
+    @property
+    def prosaic(self) -> Mask:
+        """Which characters are small letters or spaces."""
+        return (self.shapes >= ord(" ")) & (self.shapes <= _LOWER)
 
 
 def readable(text: str, limit: int) -> str:
@@ -77,19 +84,19 @@ def spell(texts: Sequence[str]) -> Spelling:
         for point in set(points[entries == 0].tolist()):
             _known[point] = _entry(chr(point))
         entries = _known.take(points)
-    bounds = np.cumsum([0, *(len(MARGIN) + len(text) for text in texts)])
+    lengths = np.array([len(MARGIN) + len(text) for text in texts])
     spacers = _spacers(entries & _SHAPE_MASK)
     if spacers.any():
         entries = entries[~spacers]
-        bounds -= np.flatnonzero(spacers).searchsorted(bounds)
-    return Spelling(entries >> _SHAPE_BITS, entries & _SHAPE_MASK, bounds)
+        owners = lengths.cumsum().searchsorted(np.flatnonzero(spacers), "right")
+        lengths -= np.bincount(owners, minlength=len(texts))
+    return Spelling(entries >> _SHAPE_BITS, entries & _SHAPE_MASK, lengths)
 
 
 def _entry(character: str) -> int:
     """A character's plain form and shape, packed. Never zero."""
-    base, *accents = unicodedata.normalize("NFD", character)
-    if not _INVISIBLE.fullmatch("".join(accents)):
-        base = character
+    parts = unicodedata.normalize("NFD", character)
+    base = parts[0] if _INVISIBLE.fullmatch(parts[1:]) else character
     plain = ord(" " if base.isspace() else _LATIN.get(base) or base.lower()[0])
     return plain << _SHAPE_BITS | _shape(base)
 

@@ -29,7 +29,7 @@ class Features:
     `counts` has a line for each text and a column for each view.
     """
 
-    keys: NDArray[np.uint32]
+    keys: NDArray[np.integer[Any]]
     counts: Indices
 
     @classmethod
@@ -66,7 +66,7 @@ class Features:
 
 
 def unit_values(counts: Floats | Indices, squared_scales: Floats) -> Floats:
-    """The factor on each view's features that gives the view its weight and the text unit length."""
+    """The factor on each view's features: it gives the view its weight, the text unit length."""
     values = WEIGHTS * (counts > 0) / np.sqrt(np.maximum(counts, 1))
     unit: Floats = values / np.sqrt((values * values * squared_scales).sum(-1, keepdims=True))
     return unit

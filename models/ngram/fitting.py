@@ -1,6 +1,7 @@
 """The recipe: a support vector machine on features scaled by naive Bayes, plus naive Bayes."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -30,8 +31,13 @@ def count(rows: Sequence[Features]) -> Table:
     return counts
 
 
-def fit(rows: Sequence[Features], truth: Mask, inside: Table, everywhere: Table) -> Scorer:
-    """A scorer of margins, given the `count` of the rows with the label and of all the rows."""
+def fit(
+    rows: Sequence[Features], truth: Mask, hard: Mask, inside: Table, everywhere: Table
+) -> Scorer:
+    """A scorer of margins, given the `count` of the rows with the label and of all the rows.
+
+    Only the `hard` rows are candidates for support vectors.
+    """
     seen = np.flatnonzero(everywhere > 0)
     texts = everywhere.take(seen)
     ratios = _bayes_ratios(inside.take(seen), texts, seen.searchsorted(views.STARTS[1:]).tolist())
@@ -48,7 +54,7 @@ def fit(rows: Sequence[Features], truth: Mask, inside: Table, everywhere: Table)
     bayes_size = _mean_size(weights, squares, rows[:: len(rows) // _SAMPLE + 1])
     weights *= BAYES_SHARE / bayes_size if bayes_size > 1e-3 else 0
     machine = np.zeros_like(weights)
-    descend(machine, squares, rows, truth)
+    descend(machine, squares, list(compress(rows, hard)), truth[hard])
     weights += machine
     return Scorer.rounding(weights, scales)
 
@@ -59,7 +65,8 @@ def _bayes_ratios(inside: Table, everywhere: Table, view_starts: list[int]) -> T
     for side in (yes, no):
         for view in np.split(side, view_starts):
             view /= view.sum()
-    return np.log(yes / no)
+    ratios: Table = np.log(yes / no)
+    return ratios
 
 
 def _mean_size(weights: Table, squares: Table, rows: Sequence[Features]) -> float:

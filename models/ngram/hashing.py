@@ -9,14 +9,14 @@ import numpy as np
 
 from classifier.email import Email
 from models.ngram import views
-from models.ngram.alphabet import MARGIN, Codes, Spelling, readable, spell
+from models.ngram.alphabet import MARGIN, Codes, Mask, Spelling, readable, spell
 from models.ngram.features import Features, Indices, chunks
 from models.ngram.views import OPENINGS, ZONE_BITS, ZONES
 
 # How much of a text, and of its headers, is read at all.
 WINDOW = int(OPENINGS[-1])
-# Runs of letters are the dearest view, and gain nothing from more than this much.
-LETTER_WINDOW = 1200
+# Runs of letters are the dearest view, and gain next to nothing from more than this much.
+LETTER_WINDOW = 800
 # While a batch is sorted, each key has the number of its text above its bucket and zone.
 _TEXT_SHIFT = 20 + ZONE_BITS
 # Counted for each text on top of its length, which keeps a batch's text numbers within 9 bits.
@@ -39,18 +39,18 @@ def featurise(emails: Sequence[Email]) -> Iterator[Features]:
 
 
 def _features(content: Spelling, headers: Spelling) -> Features:
-    lengths = np.diff(content.bounds)
-    texts = np.arange(len(lengths), dtype=np.uint32) << _TEXT_SHIFT
-    places = _places(texts, lengths)
-    letter_places = _places(texts, np.minimum(lengths, LETTER_WINDOW))
-    words = _words(content, places)
-    found = {
-        views.LETTERS: _runs(_openings(content), (1, 2, 4), letter_places),
+    texts: Codes = np.arange(len(content.lengths), dtype=np.uint32) << _TEXT_SHIFT
+    places = _places(texts, content.lengths)
+    words = _words(content, content.visible, places)
+    fields = _words(headers, headers.in_word, texts.repeat(headers.lengths))
+    found: dict[views.View, list[_Found]] = {
+        views.LETTERS: _letters(content, texts),
         views.WORDS: [words],
         views.PAIRS: [_pairs(*words)],
-        views.HEADERS: [_words(headers, texts.repeat(np.diff(headers.bounds)))],
-        views.SHAPES: _runs(content.shapes, (2, 3), places),
-        views.SIZE: [(_size(lengths, steps), texts) for steps in (1, 2)],
+        views.HEADERS: [fields],
+        views.HEADER_PAIRS: [_pairs(*fields)],
+        views.SHAPES: _shapes(content, places),
+        views.SIZE: [(_size(content.lengths, steps), texts) for steps in (1, 2)],
     }
     firsts = (views.STARTS << ZONE_BITS).astype(np.uint32)
     keys = np.concatenate(
@@ -61,56 +61,69 @@ def _features(content: Spelling, headers: Spelling) -> Features:
         ]
     )
     keys.sort()
-    keys = keys.compress(np.append(True, keys[1:] ^ keys[:-1] >= ZONES))
-    counts = np.diff(keys.searchsorted((texts[:, None] + firsts).ravel()), append=len(keys))
+    is_first = np.ones(len(keys), np.bool_)
+    is_first[1:] = keys[1:] ^ keys[:-1] >= ZONES
+    keys = keys.compress(is_first)
+    starts = keys.searchsorted((texts[:, None] + firsts).ravel())
+    counts = np.append(starts[1:], len(keys)) - starts
     return Features(keys & (1 << _TEXT_SHIFT) - 1, counts.reshape(len(texts), -1))
 
 
 def _places(texts: Codes, lengths: Indices) -> Codes:
     """The place of each character."""
-    zone_lengths = np.diff(np.minimum(_ZONE_EDGES, lengths[:, None]))
-    return (texts[:, None] + np.arange(ZONES, dtype=np.uint32)).repeat(zone_lengths.ravel())
+    edges = np.minimum(_ZONE_EDGES, lengths[:, None])
+    places: Codes = np.add.outer(texts, np.arange(ZONES, dtype=np.uint32))
+    return places.repeat((edges[:, 1:] - edges[:, :-1]).ravel())
 
 
-def _openings(content: Spelling) -> Codes:
-    """The letters, with each text cut to LETTER_WINDOW."""
-    letters, spans = content.letters, pairwise(content.bounds.tolist())
-    kept = [letters[start : min(end, start + LETTER_WINDOW)] for start, end in spans]
-    return np.concatenate([*kept, letters[-len(MARGIN) :]])
+def _letters(text: Spelling, texts: Codes) -> list[_Found]:
+    """The runs of two and of four characters within each text's LETTER_WINDOW."""
+    spans = pairwise([0, *text.lengths.cumsum().tolist()])
+    kept = [text.letters[start : min(end, start + LETTER_WINDOW)] for start, end in spans]
+    letters = np.concatenate([*kept, text.letters[-len(MARGIN) :]])
+    places = _places(texts, np.minimum(text.lengths, LETTER_WINDOW))
+    twos = _join(letters[:-1], letters[1:])
+    return [(twos[:-2], places), (_join(twos[:-2], twos[2:]), places)]
 
 
-def _runs(codes: Codes, orders: tuple[int, ...], places: Codes) -> list[_Found]:
-    """A hash of the run that starts at each character, for each length of run."""
-    hashes, found = np.array([_STEP]), []
-    for order in range(1, orders[-1] + 1):
-        hashes = (hashes + codes[order - 1 :][: len(places)]) * _MIX
-        if order in orders:
-            found.append((hashes, places))
-    return found
+def _shapes(text: Spelling, places: Codes) -> list[_Found]:
+    """The runs of two and of three shapes. Those of plain prose count in the first zone only."""
+    striking = ~text.prosaic
+    early = places & ZONES - 1 == 0
+    at = np.flatnonzero(early | striking[:-3] | striking[1:-2] | striking[2:-1])
+    twos = _join(text.shapes.take(at), text.shapes[1:].take(at))
+    places = places.take(at)
+    return [(twos, places), (_join(twos, text.shapes[2:].take(at)), places)]
 
 
-def _words(text: Spelling, places: Codes) -> _Found:
-    """A hash of each word. A punctuation mark or an ideograph is a word of its own."""
-    in_word, visible = text.in_word, text.visible[1:]
+def _words(text: Spelling, counted: Mask, places: Codes) -> _Found:
+    """A hash of each word. Any other `counted` character is a word of its own."""
+    in_word = text.in_word
     goes_on = in_word[1:] & in_word[:-1]
-    starts = np.flatnonzero(visible & ~goes_on)
+    starts = np.flatnonzero(counted[1:] & ~goes_on)
     # A word is as good as known from its pairs of neighbours, and those can simply be added up.
-    neighbours = text.letters[:-1] * goes_on * _STEP + text.letters[1:]
-    hashes = np.add.reduceat(_scramble(neighbours) * visible, starts, dtype=np.uint32)
-    return hashes * _MIX, places[1:].take(starts)
+    neighbours = _join(text.letters[:-1] * goes_on, text.letters[1:])
+    neighbours ^= neighbours >> 15
+    neighbours *= counted[1:]
+    sums = neighbours.cumsum(dtype=np.uint32)
+    before = np.append(sums.take(starts - 1), sums[-1])
+    return (before[1:] - before[:-1]) * _MIX, places[1:].take(starts)
 
 
 def _pairs(words: Codes, places: Codes) -> _Found:
     same_text = places[1:] ^ places[:-1] < ZONES
-    return (words[:-1] * _STEP + words[1:])[same_text], places[1:][same_text]
+    return _join(words[:-1], words[1:])[same_text], places[1:][same_text]
 
 
 def _size(lengths: Indices, steps: int) -> Codes:
     """The length on a scale with that many steps to each doubling."""
-    return (np.frexp(lengths**steps)[1] * 2 + steps).astype(np.uint32) << 32 - views.SIZE.bits
+    sizes: Codes = (np.frexp(lengths**steps)[1] * 2 + steps).astype(np.uint32)
+    return sizes << 32 - views.SIZE.bits
 
 
-def _scramble(hashes: Codes) -> Codes:
-    hashes = hashes * _MIX
-    hashes ^= hashes >> 15
+def _join(first: Codes, second: Codes) -> Codes:
+    """A hash of two things in a row. Its high bits are the well-mixed ones."""
+    hashes = first * _STEP
+    hashes += second
+    hashes *= _MIX
     return hashes

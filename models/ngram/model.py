@@ -88,7 +88,7 @@ class NgramClassifier(TextClassifier):
 
     def most_telling(self) -> list[Evidence]:
         """Common training words, each with its weight in a text of that one word."""
-        evidence = []
+        evidence: list[Evidence] = []
         for batch in featurise([Email(word) for word in self._words]):
             for odds in self._rivalry([scorer.wording(batch) for scorer in self._scorers]).T:
                 rival, label = odds.argsort()[-2:]
@@ -151,7 +151,7 @@ class NgramClassifier(TextClassifier):
 
     @staticmethod
     def _rivalry(parts: Sequence[Floats]) -> Floats:
-        """Parts of the scorers' log odds, such that two labels' difference is one's over the other."""
+        """Parts of the log odds by label, such that a difference is one label's over another."""
         return NgramClassifier._for_every_label(parts) / 2
 
     def _scores(self, odds: Floats) -> list[dict[str, float]]:

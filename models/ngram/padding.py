@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from attrs import field, frozen, validators
+from attrs import frozen
 
 from models.ngram.alphabet import Mask
 from models.ngram.features import Floats, Indices
@@ -19,7 +19,11 @@ class Guard:
     """Picks how much of each text counts. Its arrays of log odds go by label, opening and text."""
 
     spam: int | None
-    handicap: float = field(validator=[validators.ge(0), validators.lt(float("inf"))])
+    handicap: float
+
+    def __attrs_post_init__(self) -> None:
+        if not 0 <= self.handicap < np.inf:
+            raise ValueError("the handicap is out of range")
 
     @classmethod
     def fit(cls, spam: int | None, held_out: Floats, labels: Indices) -> Guard:
@@ -42,4 +46,5 @@ class Guard:
         openings = self.openings(odds)
         chosen = odds[:, openings, np.arange(len(openings))].T
         handicaps = self.handicap * (openings != WHOLE)[:, None]
-        return chosen + np.where(np.arange(len(odds)) == self.spam, -handicaps, handicaps)
+        decided: Floats = chosen + np.where(np.arange(len(odds)) == self.spam, -1, 1) * handicaps
+        return decided

@@ -35,7 +35,7 @@ class Scorer:
 
     @classmethod
     def rounding(cls, weights: Table, scales: NDArray[np.uint8], bias: float = 0.0) -> Scorer:
-        """A scorer with these weights. Its step is a power of two, so rounding again is harmless."""
+        """A scorer with these weights. Its step is a power of two, so they round only once."""
         step = 2.0 ** (math.frexp(max(weights.max(), -weights.min()))[1] - 14)
         return cls(np.rint(weights / np.float32(step)).astype(np.int16), scales, step, bias)
 
@@ -55,7 +55,7 @@ class Scorer:
         return values.repeat(features.counts.ravel()) * self.weights.take(buckets) * self.step
 
     def wording(self, features: Features) -> Floats:
-        """What each text's letters and words add to its log odds, leaving out its shape and size."""
+        """What each text's letters and words add to its log odds, without its shape and size."""
         totals = features.totals(self.parts(features))
         odds: Floats = totals[:, [VIEWS.index(LETTERS), VIEWS.index(WORDS)]].sum(axis=1)
         return odds
@@ -103,7 +103,8 @@ def round_scales(scales: Table) -> NDArray[np.uint8]:
 
 def squared(scales: NDArray[np.uint8]) -> Table:
     """The squares of the scales that a scorer holds."""
-    return np.square(scales * np.float32(1 / SCALE_UNIT))
+    squares: Table = np.square(scales * np.float32(1 / SCALE_UNIT))
+    return squares
 
 
 def _encode(array: NDArray[Any]) -> str:

@@ -17,6 +17,10 @@ from models.ngram.views import PAIRS, VIEWS, ZONE_BITS, ZONES
 FOLDS = {0: 5, 500: 3, 4000: 2}
 # Each fold takes this many runs of similar examples, so that the folds resemble each other.
 _RUNS = 8
+# Enough hashes to tell apart texts that share only a common pair of words.
+_SKETCH = 3
+# An example with this margin when held out would hardly be a support vector, and is passed over.
+EASY = 1.6
 
 
 def train(
@@ -34,12 +38,14 @@ def train(
         for fold, its_inside, its_everywhere in zip(folds, inside, everywhere, strict=True):
             if 0 < truth[~fold].sum() < (~fold).sum():
                 counts = all_inside - its_inside, all_everywhere - its_everywhere
-                scorer = fit(list(compress(rows, ~fold)), truth[~fold], *counts)
+                scorer = fit(list(compress(rows, ~fold)), truth[~fold], ~fold[~fold], *counts)
                 held_out = batches(list(compress(rows, fold)))
                 margins[:, fold] = np.hstack([scorer.log_odds(batch) for batch in held_out])
                 tested |= fold
         slope, bias = calibrate(margins[-1, tested], truth[tested])
-        scorer = fit(rows, truth, all_inside, all_everywhere)
+        leads = np.where(truth, margins[-1], -margins[-1])
+        hard = leads <= max(EASY, leads[truth].min(), leads[~truth].min())
+        scorer = fit(rows, truth, hard, all_inside, all_everywhere)
         yield evolve(scorer, step=scorer.step * slope, bias=bias), margins * slope + bias
 
 
@@ -56,7 +62,5 @@ def _folds(rows: Sequence[Features], labels: Indices) -> list[Mask]:
 
 def _sketch(row: Features) -> list[int]:
     """The lowest hashes of a text's word pairs. Texts share them as far as they share pairs."""
-    sketch: list[int] = (
-        row.keys[row.counts[0, : VIEWS.index(PAIRS)].sum() :][:3] >> ZONE_BITS
-    ).tolist()
-    return sketch
+    start = sum(row.counts[0].tolist()[: VIEWS.index(PAIRS)])
+    return [key >> ZONE_BITS for key in row.keys[start : start + _SKETCH].tolist()]

@@ -1,10 +1,10 @@
-"""The six ways of looking at a text, each with its own stretch of the hash table."""
+"""The seven ways of looking at a text, each with its own stretch of the hash table."""
 
 import numpy as np
 from attrs import frozen
 
 
-@frozen
+@frozen(eq=False)
 class View:
     """One kind of feature. It has 2**`bits` buckets, and its vector has the length `weight`."""
 
@@ -12,13 +12,14 @@ class View:
     weight: float
 
 
-LETTERS = View(18, 1.0)  # Runs of 1, 2 and 4 characters, which need no notion of a word.
-WORDS = View(18, 0.7)
+LETTERS = View(18, 1.0)  # Runs of 2 and 4 characters, which need no notion of a word.
+WORDS = View(18, 0.75)
 PAIRS = View(18, 0.4)  # Two words in a row.
-HEADERS = View(17, 0.7)  # The words of the raw headers.
-SHAPES = View(16, 0.65)  # Runs of 2 and 3 kinds of character, such as `Aa`, `0%` and `A!!`.
-SIZE = View(8, 0.2)  # The text's length. It comes last, because it is never empty.
-VIEWS = (LETTERS, WORDS, PAIRS, HEADERS, SHAPES, SIZE)
+HEADERS = View(16, 0.6)  # The words of the raw headers.
+HEADER_PAIRS = View(17, 0.45)
+SHAPES = View(15, 0.65)  # Runs of 2 and 3 kinds of character, such as `Aa`, `0%` and `A!!`.
+SIZE = View(8, 0.22)  # The text's length. It comes last, because it is never empty.
+VIEWS = (LETTERS, WORDS, PAIRS, HEADERS, HEADER_PAIRS, SHAPES, SIZE)
 
 SIZES = np.array([1 << view.bits for view in VIEWS])
 STARTS = SIZES.cumsum() - SIZES
