@@ -1,4 +1,4 @@
-"""The spamd server's conversations. One event loop does the talking, and threads do the work."""
+"""The spamd server's conversations. One event loop talks to all, and threads do the long jobs."""
 
 import asyncio
 import signal
@@ -16,9 +16,9 @@ from classifier.mail.judge import Judge
 from classifier.mail.protocol import RefusalError, Request
 from classifier.readers import Record
 
-# Larger mail waits in a queue of its own, and never delays the rest.
-_LARGE = 1_000_000
-_THREADS = 4
+# A small mail is judged at once, as threads only get in each other's way. The others wait in
+# two queues, so that huge mail never delays the rest.
+_SMALL, _LARGE = 64_000, 1_000_000
 
 
 class Server:
@@ -27,13 +27,12 @@ class Server:
     def __init__(self, judge: Judge, inbox: Inbox | None, note: Callable[[str], None]) -> None:
         self._judge, self._inbox, self._note = judge, inbox, note
         self._trouble = ""
-        self._usual = ThreadPoolExecutor(_THREADS)
-        self._large, self._learning = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._medium, self._large, self._learning = (ThreadPoolExecutor(1) for _ in range(3))
 
     def run(self, listener: socket.socket, ready: Callable[[], None]) -> None:
         """Serve until SIGTERM or SIGINT, and then finish the open requests."""
         self._judge.verdict(b"Content-Type: text/html\n\n<p>This loads the model and the parser.")
-        with self._usual, self._large, self._learning:
+        with self._medium, self._large, self._learning:
             asyncio.run(self._serve(listener, ready))
 
     async def _serve(self, listener: socket.socket, ready: Callable[[], None]) -> None:
@@ -62,12 +61,14 @@ class Server:
         if request.command in ("PING", "SKIP"):
             return protocol.PONG if request.command == "PING" else b""
         body = await client.body(request.length())
+        loop = asyncio.get_running_loop()
         if request.command == "TELL":
-            threads, work = self._learning, self._tell
-        else:
-            is_large = len(body) > _LARGE or _unpacks_large(request, body)
-            threads, work = self._large if is_large else self._usual, self._scan
-        return await asyncio.get_running_loop().run_in_executor(threads, work, request, body)
+            return await loop.run_in_executor(self._learning, self._tell, request, body)
+        size = _size(request, body)
+        if size < _SMALL:
+            return self._scan(request, body)
+        threads = self._medium if size < _LARGE else self._large
+        return await loop.run_in_executor(threads, self._scan, request, body)
 
     def _scan(self, request: Request, body: bytes) -> bytes:
         mail = request.mail(body)
@@ -91,8 +92,9 @@ class Server:
             raise RefusalError("EX_TEMPFAIL", "the store cannot be written") from error
 
 
-def _unpacks_large(request: Request, body: bytes) -> bool:
-    with suppress(zlib.error):
-        packed = "compress" in request.fields
-        return packed and len(zlib.decompressobj().decompress(body, _LARGE)) == _LARGE
-    return False
+def _size(request: Request, body: bytes) -> int:
+    """The size of the request's mail, if that is less than `_LARGE`."""
+    if "compress" in request.fields and len(body) < _LARGE:
+        with suppress(zlib.error):
+            return len(zlib.decompressobj().decompress(body, _LARGE))
+    return len(body)
