@@ -36,6 +36,8 @@ class MailCommand(click.Command):
             return super().invoke(ctx)
         except (click.UsageError, IllegalArgumentException, OSError) as error:
             self._fail(ctx, error)
+        except MemoryError:
+            self._fail(ctx, OSError("out of memory; free some, and try again"))
 
     def _fail(self, ctx: click.Context, error: Exception) -> NoReturn:
         if isinstance(error, click.UsageError):

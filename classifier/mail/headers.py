@@ -5,9 +5,9 @@ import re
 from classifier.mail.verdict import REQUIRED, Verdict
 
 # What must stay first: a BOM, an mbox's `From ` line, and lines that would continue our headers.
-_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:From (?![ \t]*:).*+\n)?(?:[ \t].*+\n)*+")
+_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:From (?![ \t]*:).*+\n)?(?s:[ \t].*?\n(?![ \t]))?")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
-_INCOMING = re.compile(rb"^(?:X-Spam-[^\s:]*+[ \t]*+:.*+\n?(?:[ \t].*+\n?)*+)++", re.I | re.M)
+_INCOMING = re.compile(rb"^X-Spam-[^\s:]*+[ \t]*+:.*?(?:\n(?![ \t])|\Z)", re.I | re.M | re.S)
 
 
 def stamp(raw: bytes, verdict: Verdict) -> bytes:
@@ -30,7 +30,16 @@ def _stamped(raw: bytes, verdict: Verdict) -> tuple[bytes, int]:
         end = blank.end() if (blank := _BLANK_LINE.search(raw, start)) else len(raw)
     newline = "\r\n" if (first_line or raw[:start]).endswith(b"\r\n") else "\n"
     ours = "".join(line + newline for line in _lines(verdict)).encode()
-    return raw[:start] + ours + _INCOMING.sub(b"", raw[start:end]), end
+    return raw[:start] + ours + _without_incoming(raw[start:end]), end
+
+
+def _without_incoming(head: bytes) -> bytearray:
+    """Unlike `sub`, this needs no more memory for a million fields than for one."""
+    kept, position = bytearray(), 0
+    for field in _INCOMING.finditer(head):
+        kept += head[position : field.start()]
+        position = field.end()
+    return kept + head[position:]
 
 
 def _lines(verdict: Verdict) -> list[str]:

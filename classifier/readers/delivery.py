@@ -21,7 +21,7 @@ _ADDED_OR_DATED = re.compile(
 _DATES = [
     re.compile(rb";\s*+(?:[A-Za-z]{3},?\s++)?(?:\d\d?\s++[A-Z][a-z]{2}|[A-Z][a-z]{2}\s++\d\d?)\s"
                rb"[\d\s:.+-]*[\d](?:\s++\(?[A-Z]{1,5}\b\)?(?![\w:-]))?"),
-    re.compile(rb"20[0-4]\d[.-]?[01]\d[.-]?[0-3]\d(?:[.: T-]?\d)*+"),  # 20240131120000
+    re.compile(rb"20[0-4]\d[.-]?[01]\d[.-]?[0-3]\d(?:[.: T-]?\d){0,30}"),  # 20240131120000
     re.compile(rb"1\d{9,}+"),  # Seconds since 1970, in signatures and Message-IDs.
     re.compile(rb" id \S++"),  # Sendmail, Exim and Gmail spell the time in their queue IDs.
 ]  # fmt: skip

@@ -12,9 +12,9 @@ MAX_TAGS, MAX_LENGTH = 8000, 250_000
 _HARMLESS_TAGS, _HARMLESS_LENGTH = 800, 30_000
 
 _ATTRIBUTE = (
-    r"""[\s/]*+[^\s/<>][^\s/<>=]*+(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|(?!["'])[^\s<>]*+))?+"""
+    r"""(?>[\s/]*+[^\s/<>][^\s/<>=]*+(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|(?!["'])[^\s<>]*+))?)"""
 )
-_OVERGROWN = re.compile(rf"<(?=/?[a-zA-Z])(?!(?:{_ATTRIBUTE}){{1,40}}+[\s/]*+>)", re.A)
+_OVERGROWN = re.compile(rf"<(?=/?[a-zA-Z])(?!{_ATTRIBUTE}{{1,40}}[\s/]*+>)", re.A)
 _FORMATTING = r"(?=(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/>])"
 _OPENING, _CLOSING = (re.compile(start + _FORMATTING, re.I | re.A) for start in ("<", "</"))
 _ROOT = re.compile(r"<(?=html|body)", re.I | re.A)

@@ -20,6 +20,8 @@ _SEPARATOR = re.compile(
     rb"\n(?=[!-9;-~]{1,200}+[ \t]?:|>From )"
 )
 _QUOTED = re.compile(rb"\n>(?=>*+From )")
+# Each costs memory, and no real mail has this many.
+_MOST_QUOTED = 100_000
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _BOOKKEEPING = re.compile(rb"\nX-(Mozilla-Status2?|Status|IMAP|Gmail-Labels|GM-THRID):", re.I)
 # Thunderbird's bits for mail that is moved or deleted, and stays until the folder is compacted.
@@ -83,7 +85,7 @@ def _mail(stored: bytearray) -> Iterator[bytes]:
     if raw.endswith((b"\n\n", b"\r\n\r\n")):
         raw = raw[:-1].removesuffix(b"\r")
     if raw and not raw.isspace():
-        yield _QUOTED.sub(b"\n", raw) if b">From " in raw else raw
+        yield _QUOTED.sub(b"\n", raw, _MOST_QUOTED) if b">From " in raw else raw
 
 
 def _marks(raw: bytes) -> mime.Part | None:

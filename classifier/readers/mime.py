@@ -19,7 +19,7 @@ _MAX_PARTS = _EFFORT // _PART_EFFORT
 # No subject, address or file name that a person reads is longer.
 _MAX_VALUE = 4096
 
-_FIELD = re.compile(rb"(?:([!-9;-~]++)[ \t]*+:)?(.*+(?:\n[ \t].*+)*+)\n")
+_FIELD = re.compile(rb"(?:([!-9;-~]++)[ \t]*+:)?(.*+(?:\n[ \t].*+)*)\n")
 _ENVELOPE = re.compile(rb">?From (?![ \t]*:).*\n")
 _TYPE = re.compile(rb"[\s\"]*+([\w.+-]++/[\w.+-]++)")
 _PARAMETER = re.compile(rb'[;\s]([\w-]++)(\*\d++)?(\*?)\s*+=\s*+(?:"([^"]*+)"?|([^;\n]*+))')

@@ -19,6 +19,7 @@ LEVEL = b"Content-Type: multipart/mixed; boundary=%d.\n\n--%d.\n"
 HOSTILE = {
     "50 MB": lambda: SPAM + b"lorem ipsum\n" * 4_200_000,
     "10,000 parts": lambda: LEVEL % (0, 0) + b"Content-Type: text/html\n\nx\n--0.\n" * 10_000,
+    "quoted lines": lambda: SPAM + b">From \n" * 7_000_000,
     "1,000 levels": lambda: b"".join(LEVEL % (n, n) for n in range(1000)) + SPAM,
 }
 
@@ -145,6 +146,11 @@ def test_an_io_error_exits_75(executable, trained, redirection):
     command = ["sh", "-c", f'"$0" filter --store "$1" {redirection}', executable, trained]
     done = subprocess.run(command, input=SPAM, capture_output=True)
     assert (done.returncode, len(done.stderr.splitlines())) == (75, 1)
+
+
+def test_running_out_of_memory_exits_75(run, monkeypatch):
+    monkeypatch.setattr("classifier.mail.stamp", lambda raw, verdict: bytes(1 << 60))
+    assert "memory" in run("filter", "--store", "s", input=SPAM, status=75).stderr
 
 
 def test_a_reader_that_has_gone_is_no_success(executable, trained):
