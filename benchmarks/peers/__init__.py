@@ -1,0 +1,1 @@
+"""`ngram` beside bogofilter, scikit-learn and fastText: `python -m benchmarks.peers`."""

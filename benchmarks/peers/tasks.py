@@ -1,0 +1,72 @@
+"""The seven tasks, in each of the forms that the contenders read."""
+
+import csv
+import email
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from attrs import frozen
+
+RAW_MAIL = "spamassassin"
+NAMES = ("course", "sms", "youtube", "enron1", "enron2", "enron4", RAW_MAIL)
+LABELS = ("ham", "spam")
+# What turns a table's text into a mail for bogofilter.
+_HEADER = "Content-Type: text/plain; charset=utf-8\n\n"
+
+
+@frozen
+class Part:
+    """Examples as published, as a `label,text` table, and as mail in `ham/` and `spam/`."""
+
+    original: Path
+    table: Path
+    folder: Path
+
+    @classmethod
+    def of(cls, original: Path) -> "Part":
+        """Write the form that is missing beside the original, a table or a folder."""
+        part = cls(original, original.with_suffix(".csv"), original.with_suffix(""))
+        if original.is_dir():
+            mails = ((label, path) for label in LABELS for path in mails_in(original / label))
+            write_table(part.table, ((label, _text(path.read_bytes())) for label, path in mails))
+        else:
+            for number, (label, text) in enumerate(read_table(original)):
+                (part.folder / label).mkdir(parents=True, exist_ok=True)
+                (part.folder / label / str(number)).write_bytes(f"{_HEADER}{text}\n".encode())
+        return part
+
+    def labels(self) -> list[str]:
+        return [label for label, _ in read_table(self.table)]
+
+
+def originals(tasks: Path, name: str) -> tuple[Path, Path]:
+    """A task's training set and test set, as published."""
+    suffix = "" if name == RAW_MAIL else ".csv"
+    return tasks / name / f"train{suffix}", tasks / name / f"test{suffix}"
+
+
+def mails_in(folder: Path) -> list[Path]:
+    return sorted(folder.iterdir())
+
+
+def read_table(path: Path) -> list[list[str]]:
+    """The rows after the header."""
+    csv.field_size_limit(1 << 30)
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.reader(file))[1:]
+
+
+def write_table(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        csv.writer(file).writerows([("label", "text"), *rows])
+
+
+def _text(raw: bytes) -> str:
+    """A mail's sender, subject and text parts, for the peers that cannot read mail."""
+    message = email.message_from_bytes(raw)
+    pieces = [str(message.get(name, "")) for name in ("From", "Subject")]
+    for part in message.walk():
+        payload = part.get_payload(decode=True)
+        if part.get_content_maintype() == "text" and isinstance(payload, bytes):
+            pieces.append(payload.decode("latin-1"))
+    return "\n".join(pieces)

@@ -1,0 +1,31 @@
+"""Build the models in data/demo from the SpamAssassin public corpus.
+
+    python examples/build_demo_models.py FOLDER...
+
+Each folder holds mail in `ham/` and `spam/`.
+"""
+
+import sys
+from pathlib import Path
+
+import demo_ratio
+
+from classifier import Classifiable, readers, registry
+from models import NgramClassifier
+
+DEMO = Path(__file__).parent.parent / "data" / "demo"
+
+
+def main(folders: list[str]) -> None:
+    data: list[Classifiable] = []
+    labels: list[str] = []
+    for folder in folders:
+        its_data, its_labels = readers.load(folder)
+        data += its_data
+        labels += its_labels
+    registry.save(NgramClassifier(data, labels), DEMO / "ngram.model")
+    registry.save(demo_ratio.build(data, labels), DEMO / "ratio.model")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or sys.exit(__doc__))
