@@ -62,6 +62,8 @@ class Classifier(ABC):
 
     def scores_many(self, inputs: Sequence[Classifiable]) -> list[dict[str, float]]:
         """`scores` for a batch."""
+        if type(self).scores is Classifier.scores:
+            return [{label: 0.0} for label in self.classify_many(inputs)]
         return [self.scores(input) for input in inputs]
 
     @classmethod

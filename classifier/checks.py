@@ -8,7 +8,7 @@ from functools import partial
 
 from attrs import Factory, frozen
 
-from classifier import registry
+from classifier import modelfile, registry
 from classifier.base import Classifier
 from classifier.classifiable import Classifiable
 from classifier.email import Email
@@ -73,6 +73,11 @@ def saves_and_loads_to_the_same_answers(case: Case) -> None:
     model.save(saved)
     _expect(bool(saved.getvalue()), "save writes nothing")
     if inspect.getattr_static(case.cls, "load") is not inspect.getattr_static(Classifier, "load"):
+        first = saved.getvalue().partition("\n")[0]
+        is_tree = first.startswith("Feature: ") or first in case.results
+        _expect(
+            is_tree or bool(modelfile.parse_header(first)), "save must begin 'Classifier: NAME 1'"
+        )
         loaded = case.cls.load(io.StringIO(saved.getvalue()))
         _expect(
             _answers(loaded, case) == _answers(model, case), "it answers differently once loaded"

@@ -18,6 +18,7 @@ _PACKAGE = Path(__file__).parent
 _SHIPPED = _PACKAGE if (_PACKAGE / "trees").is_dir() else _PACKAGE.parent
 # What spreadsheets and editors write, unless a byte-order mark says otherwise.
 _ENCODINGS = ["utf-8", "cp1252"]
+_DATA_SUFFIXES = {".csv", ".tsv", ".xlsx", ".ods", ".jsonl", ".eml", ".mbox", ".gz"}
 
 
 def find(path: PathLike) -> Path:
@@ -73,8 +74,10 @@ def decode(data: bytes, name: PathLike, encoding: str | None = None) -> str:
 
 
 def check_apart(output: PathLike, inputs: Iterable[PathLike]) -> None:
-    """Raise IllegalArgumentException if writing the output would destroy one of the inputs."""
+    """Raise IllegalArgumentException if writing the output would destroy an input, or data."""
     target = Path(os.path.expanduser(output))
+    if target.is_file() and target.suffix.lower() in _DATA_SUFFIXES:
+        raise IllegalArgumentException(f"{output}: this file holds data; write to another")
     for path in inputs:
         with suppress(OSError):
             if target.is_file() and target.samefile(find(path)):

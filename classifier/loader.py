@@ -21,7 +21,7 @@ class DataLoader:
         labels = []
         with files.decoding(path):
             data = files.find(path).read_bytes()
-            table = delimited.read(data, str(path), Options(), has_header=True)
+            table = delimited.read(data, str(path), Options(expects_header=True))
             for line, cells in tabular.plain_rows(table):
                 try:
                     labels.append(cells[labelIndex])

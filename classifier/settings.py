@@ -14,6 +14,7 @@ from classifier.errors import IllegalArgumentException
 
 Trainer = Callable[[Sequence[Classifiable], Sequence[str]], Classifier]
 
+_CONTAINER = re.compile(r"\b(?!Optional|Union)\w+\[.*\]")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _PARSERS: dict[str, Callable[[str], object]] = {
     "bool": lambda text: _TRUTH[text.lower()],
@@ -47,7 +48,9 @@ def of(cls: type[Classifier]) -> dict[str, Setting]:
     found = {}
     for parameter in list(inspect.signature(cls).parameters.values())[2:]:
         # Annotations are read as text, since they may name what is imported only for mypy.
-        mentioned = re.findall(r"\w+", f"{parameter.annotation} {type(parameter.default)}")
+        is_bare = parameter.annotation is parameter.empty
+        spelled = str(type(parameter.default) if is_bare else parameter.annotation)
+        mentioned = re.findall(r"\w+", _CONTAINER.sub("", spelled))
         kind = next((word for word in mentioned if word in _PARSERS), None)
         if kind and parameter.default is not parameter.empty:
             found[parameter.name] = Setting(parameter.name, kind, parameter.default)

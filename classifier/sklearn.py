@@ -48,20 +48,22 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(targets)
         self.classes_ = np.unique(targets)
         trainer = settings.bind(registry.get(self.name), self._chosen)
-        self.model_ = trainer(_points(X), list(map(_label, targets)))
+        self.n_features_in_ = _cells(X).shape[1]
+        self.columns_ = getattr(X, "columns", [f"x{n}" for n in range(self.n_features_in_)])
+        self.model_ = trainer(self._points(X), list(map(_label, targets)))
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
         check_is_fitted(self)
         position = {_label(value): index for index, value in enumerate(self.classes_)}
-        labels = self.model_.classify_many(_points(X))
+        labels = self.model_.classify_many(self._points(X))
         return np.asarray(self.classes_[[position[label] for label in labels]])
 
     def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
         """One column for each of `classes_`. A model with no scores is sure of its label."""
         check_is_fitted(self)
         labels = list(map(_label, self.classes_))
-        scores = self.model_.scores_many(_points(X))
+        scores = self.model_.scores_many(self._points(X))
         table = np.array([[each.get(label, -np.inf) for label in labels] for each in scores])
         return np.asarray(log_softmax(table.reshape(-1, len(labels)), axis=1))
 
@@ -72,6 +74,20 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Log odds of the second class, or with more classes, log probabilities."""
         logs = np.maximum(self.predict_log_proba(X), -1e300)
         return np.asarray(logs[:, 1] - logs[:, 0] if len(self.classes_) == 2 else logs)
+
+    def _points(self, X: Any) -> list[Classifiable]:
+        cells = _cells(X)
+        if cells.shape[1] != self.n_features_in_:
+            raise IllegalArgumentException(
+                f"X has {cells.shape[1]} columns, but had {self.n_features_in_} in training"
+            )
+        if cells.shape[1] == 1 and not all(isinstance(cell, Real) for cell in cells[:, 0]):
+            return [_text(cell, row) for row, cell in enumerate(cells[:, 0])]
+        names = list(map(str, getattr(X, "columns", self.columns_)))
+        try:
+            return [Row(dict(zip(names, row, strict=True))) for row in cells]
+        except IllegalArgumentException as error:
+            raise IllegalArgumentException(f"{error}; for text, pass only its column") from error
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -84,18 +100,11 @@ def _label(value: Any) -> str:
     return value if isinstance(value, str) else str(int(value))
 
 
-def _points(table: Any) -> list[Classifiable]:
+def _cells(table: Any) -> NDArray[Any]:
     cells = np.asarray(table.toarray() if issparse(table) else table, dtype=object)
     if cells.ndim not in (1, 2):
         raise IllegalArgumentException("expected a list or a table of inputs, not a single one")
-    columns = cells.reshape(-1, 1) if cells.ndim == 1 else cells
-    if columns.shape[1] == 1 and not all(isinstance(cell, Real) for cell in columns[:, 0]):
-        return [_text(cell, row) for row, cell in enumerate(columns[:, 0])]
-    names = list(map(str, getattr(table, "columns", [f"x{n}" for n in range(columns.shape[1])])))
-    try:
-        return [Row(dict(zip(names, row, strict=True))) for row in columns]
-    except IllegalArgumentException as error:
-        raise IllegalArgumentException(f"{error}; for text, pass only its column") from error
+    return cells.reshape(-1, 1) if cells.ndim == 1 else cells
 
 
 def _text(cell: object, row: int) -> Classifiable:

@@ -16,7 +16,11 @@ _THRESHOLD = "Threshold: "
 
 def read(stream: TextIO) -> list[Entry]:
     """The entries of one whole tree. Raises IllegalArgumentException, with the line, otherwise."""
-    lines = [line.removesuffix("\r") for line in stream.read().removeprefix("\ufeff").split("\n")]
+    try:
+        text = stream.read()
+    except UnicodeError as error:
+        raise IllegalArgumentException("a tree file is UTF-8 text; save it as that") from error
+    lines = [line.removesuffix("\r") for line in text.removeprefix("\ufeff").split("\n")]
     while lines and not lines[-1].strip():
         lines.pop()
     entries: list[Entry] = []
@@ -37,6 +41,8 @@ def read(stream: TextIO) -> list[Entry]:
             threshold = _threshold(next_line(), number)
             entries.append(Split(line.removeprefix(_FEATURE).rstrip(" \t"), threshold))
             missing += 1
+        elif line.startswith(_THRESHOLD):
+            raise IllegalArgumentException(f"line {number}: a threshold with no feature above it")
         else:
             entries.append(line)
             missing -= 1
@@ -74,7 +80,7 @@ def _checked(entry: Entry) -> Entry:
         misread = text != text.rstrip(" \t")
     else:
         kind, text = "label", entry
-        misread = not text.strip() or text.startswith((_FEATURE, "\ufeff"))
+        misread = not text.strip() or text.startswith((_FEATURE, _THRESHOLD, "\ufeff"))
         misread = misread or modelfile.parse_header(text) is not None
     if misread or any(c in "\r\n" or "\ud800" <= c <= "\udfff" for c in text):
         raise IllegalArgumentException(f"a tree file cannot hold the {kind} {text!r}; rename it")

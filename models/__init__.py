@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from models.tree import ClassificationTree as ClassificationTree
 
 _TARGETS = {target.partition(":")[2]: target for target in BUILT_IN.values()}
+__all__ = list(_TARGETS)
 
 
 def __getattr__(name: str) -> object:

@@ -37,10 +37,10 @@ class Cart(ClassificationTree):
         features, table = _tabulate(data)
         targets = np.array([labels.index(label) for label in results])
         if not features:
-            self.__setstate__([labels[np.bincount(targets).argmax()]])
+            self._build([labels[np.bincount(targets).argmax()]])
             return
         tree = _grow(table, targets, _best_price(table, targets)).tree_
-        self.__setstate__(list(_entries(tree, features, labels)))
+        self._build(list(_entries(tree, features, labels)))
 
     @classmethod
     def load(cls, stream: TextIO) -> Self:

@@ -52,7 +52,7 @@ class RatioFilter(TextClassifier):
         Raises IllegalArgumentException on data that cannot train, or a threshold not above 0.
         """
         labels = check_training(data, results, self.accepts)
-        ham, spam = ham_and_spam(labels, spam_label, cure="the setting spam_label")
+        ham, spam = ham_and_spam(labels, spam_label, cure="--spam-label, or spam_label=")
         holding: dict[str, Counter[str]] = {ham: Counter(), spam: Counter()}
         for point, label in zip(data, results, strict=True):
             holding[label].update(set(words(as_email(point).content)))

@@ -38,12 +38,12 @@ class ClassificationTree(Classifier):
 
         Raises IllegalArgumentException on empty or unequal lists, and on a bad file.
         """
-        # Each feature that the splits name, such as wordPercent, and its full spellings.
-        self._features: dict[str, set[str]] = {}
-        if results is None and hasattr(data, "read"):
+        if results is not None:
+            self._train(cast(Sequence[Classifiable], data), results)
+        elif hasattr(data, "read"):
             self._build(treefile.read(cast(TextIO, data)))
         else:
-            self._train(cast(Sequence[Classifiable], data), cast(Sequence[str], results))
+            raise IllegalArgumentException("give an open tree file, or points and their labels")
 
     def canClassify(self, input: Classifiable) -> bool:
         """Whether the input has every feature that the tree's splits ask about."""
@@ -79,6 +79,8 @@ class ClassificationTree(Classifier):
 
     def _train(self, data: Sequence[Classifiable], results: Sequence[str]) -> None:
         check_training(data, results, min_labels=1)
+        # Each feature that the splits name, such as wordPercent, and its full spellings.
+        self._features: dict[str, set[str]] = {}
         examples = zip(data, results, strict=True)
         point, label = next(examples)
         self._root = _Node(label=label, point=point)
@@ -124,6 +126,7 @@ class ClassificationTree(Classifier):
                 node.shortcut = Shortcut(node, node.split)
 
     def _build(self, entries: Sequence[treefile.Entry]) -> None:
+        self._features = {}
         nodes: list[_Node] = []
         for entry, parent, on_left in treefile.placed(entries):
             nodes.append(_Node(entry) if isinstance(entry, Split) else _Node(label=entry))
@@ -149,7 +152,6 @@ class ClassificationTree(Classifier):
         return list(self._entries())
 
     def __setstate__(self, entries: list[treefile.Entry]) -> None:
-        self._features = {}
         self._build(entries)
 
 

@@ -30,6 +30,11 @@ class Forgetful(Commonest):
         return cls([Email("")] * 3, ["ham", "spam", "spam"])
 
 
+class Headless(Forgetful):
+    def save(self, stream):
+        stream.write("{}")
+
+
 class Careless(Commonest):
     def __init__(self, data, results):
         self.label = "ham"
@@ -69,6 +74,7 @@ def test_every_registered_classifier_passes(name, check):
     ("plugin", "message"),
     [
         (Forgetful, "once loaded"),
+        (Headless, "must begin"),
         (Careless, "empty lists"),
         (Moody, "two trainings"),
         (Meddling, "changes the lists"),
@@ -88,6 +94,14 @@ def test_three_methods_make_a_plugin():
     assert model.explain(Email("")) is model.most_telling() is None
     with pytest.raises(IllegalArgumentException, match="cannot be loaded"):
         Commonest.load(io.StringIO())
+
+
+def test_a_plugins_own_batch_method_is_used():
+    class Batching(Commonest):
+        def classify_many(self, inputs):
+            return ["batched"] * len(inputs)
+
+    assert checks.Case.of(Batching).train().scores_many([Email("")]) == [{"batched": 0}]
 
 
 def test_a_plugin_for_other_points_brings_its_own_case():

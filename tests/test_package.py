@@ -11,7 +11,17 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-BASE = ["attrs", "beautifulsoup4", "click", "numpy", "platformdirs", "selectolax", "soupsieve", "tqdm", "typing_extensions"]
+BASE = [
+    "attrs",
+    "beautifulsoup4",
+    "click",
+    "numpy",
+    "platformdirs",
+    "selectolax",
+    "soupsieve",
+    "tqdm",
+    "typing_extensions",
+]
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 
 

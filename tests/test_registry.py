@@ -116,7 +116,7 @@ def test_a_class_loads_only_its_own_files():
 def test_settings_are_typed_by_the_signature():
     class Plugin(NaiveBayes):
         def __init__(self, data, results, on: bool = False, n: "int | None" = None,
-                     where: Path = Path(), plain=0.5, other: "Unknown" = None):  # noqa: F821  # fmt: skip
+                     where: Path = Path(), plain=0.5, other: "list[int] | Unknown" = None):  # noqa: F821  # fmt: skip
             self.got = on, n, where, plain
 
     trainer = settings.configure(Plugin, ["on=Yes", "n = 3", "where=a=b", "plain=2"])

@@ -54,6 +54,10 @@ def test_probabilities_are_the_normalised_scores_and_labels_keep_their_type():
 def test_numbers_train_the_trees():
     table, targets = load_iris(return_X_y=True, as_frame=True)
     assert cross_val_score(Estimator("cart"), table, targets).mean() > 0.9
+    fitted = Estimator("tree").fit(table, targets)
+    assert fitted.predict(table.to_numpy()).tolist() == fitted.predict(table).tolist()
+    with pytest.raises(IllegalArgumentException, match="8 columns, but had 4"):
+        fitted.predict(np.hstack([table, table]))
     scaled = make_pipeline(StandardScaler(), Estimator("cart")).fit(table, targets)
     assert scaled.decision_function(table).shape == (150, 3)
     counted = make_pipeline(CountVectorizer(), Estimator("tree")).fit(["aa", "bb"], ["x", "y"])

@@ -33,6 +33,7 @@ def test_a_cut_off_file_is_refused_with_its_line(kept):
         (SIMPLE.replace("0.125", "0,125"), "line 2: expected a threshold"),
         (SIMPLE.replace("0.125", "NaN"), "line 2: expected a threshold"),
         (SIMPLE.replace("Threshold: 0.125", "0.125"), "line 2: expected a threshold"),
+        (SIMPLE.replace("spam", "Threshold: 1"), "line 10: a threshold with no feature"),
         (SIMPLE.replace("spam", ""), "line 10: a blank line"),
     ],
 )

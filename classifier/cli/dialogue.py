@@ -132,6 +132,6 @@ def _ask(prompt: str) -> str:
 def _ask_path(prompt: str) -> str:
     """A path, less the quotes that dragging a file into a terminal puts around it."""
     answer = _ask(prompt)
-    if not answer:
+    if not answer or "\0" in answer:
         raise IllegalArgumentException("no file was named")
     return answer[1:-1] if answer[0] in "'\"" and answer[1:].endswith(answer[0]) else answer

@@ -16,6 +16,8 @@ from classifier.readers import Options, Record
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
 
+_READING_FLAGS = ("label", "columns", "header", "sheet", "encoding", "spam_label")
+
 
 @frozen
 class Inputs:
@@ -58,7 +60,7 @@ def _all(*decorators: Decorator) -> Decorator:
 def _gather_reading(function: Function) -> Function:
     @functools.wraps(function)
     def gathered(**given: Any) -> Any:
-        flags = {key: given.pop(key) for key in ("label", "columns", "encoding", "spam_label")}
+        flags = {key: given.pop(key) for key in _READING_FLAGS}
         return function(reading=Options(note=output.note, **flags), **given)
 
     return gathered
@@ -102,6 +104,10 @@ reading = _all(
         multiple=True,
         help="A column to classify by; repeatable.",
     ),
+    click.option(
+        "--header", metavar="LINE", type=click.IntRange(0), help="The header's line, or 0 for none."
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--encoding", metavar="NAME", help="The encoding of text files."),
     click.option(
         "--spam-label", metavar="LABEL", help="The label that means spam, unless spam or 1."

@@ -37,7 +37,7 @@ def json_line(value: object) -> str:
 def finite(scores: Mapping[str, float]) -> dict[str, float]:
     """The scores as JSON can hold them: the largest float stands for infinity."""
     largest = sys.float_info.max
-    return {label: max(-largest, min(score, largest)) for label, score in scores.items()}
+    return {label: max(-largest, min(float(score), largest)) for label, score in scores.items()}
 
 
 def percent(share: float | None) -> str:

@@ -28,7 +28,8 @@ def command(
     from classifier import bulk, files, registry
     from classifier.parallel import Workers
 
-    files.check_apart(path, inputs.all_paths())
+    set_to = (assignment.partition("=")[2] for assignment in assignments)
+    files.check_apart(path, [*inputs.all_paths(), *set_to])
     with Workers(scheduler) as workers:
         records = output.counted(inputs.records())
         model = bulk.train(name, records, assignments, workers, inputs.options.spam_label)

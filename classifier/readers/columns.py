@@ -1,4 +1,8 @@
-"""Choosing a table's label column, and the columns to classify by."""
+"""Choosing a table's label column, and the columns to classify by.
+
+Each choice tries its tests from the surest down, and stops at the first that any column passes.
+If several pass it, we refuse to guess.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,42 +10,30 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from classifier.errors import IllegalArgumentException
-from classifier.readers import names, numbers
+from classifier.readers import names
+from classifier.readers.contents import Contents, Kind
 from classifier.readers.record import Options
 from classifier.readers.table import Table
 
-# A column with more different values than this is no label.
-_MAX_LABELS = 50
-# So few rows that no value need repeat.
+# So few rows that no label need repeat.
 _TINY = 6
-# Mean words a cell that make a column prose: on its own, and beside several columns of numbers.
-_PROSE, _LONG_PROSE = 3, 8
+# Mean words a cell: a code has fewer than a phrase, and a label fewer than a sentence.
+_PHRASE, _SENTENCE = 1.5, 5
+# A column with this many times the words of another is the text, and the other is not.
+_WORDIER = 2.5
+# This many columns of numbers may be the data, even beside a column of short phrases.
 _SEVERAL = 3
-# Chinese, Japanese and Thai have no spaces; two characters count for a word.
-_WORD = re.compile(r"[\u0e00-\u0e7f\u3000-\u9fff]{1,2}|[^\s\u0e00-\u0e7f\u3000-\u9fff]+")
+_FRACTION = re.compile(r"[.,]0*[1-9]")
 
 
 @frozen
 class Column:
-    """What a sample of a column's cells is like."""
+    """A column. `title` is its name, or its number where it has none."""
 
     index: int
     title: str
-    #: The name as `names.key` spells it. Empty if it has none.
-    key: str
-    filled: int
-    values: frozenset[str]
-    numeric: bool
-    words: float
-    is_row_number: bool
-
-    @property
-    def is_categorical(self) -> bool:
-        """Whether a few short values repeat down the column."""
-        few = len(self.values) <= min(_MAX_LABELS, max(self.filled / 2, 2))
-        short = all(len(value) <= names.MAX_LABEL_LENGTH for value in self.values)
-        measured = self.numeric and any(re.search(r"[.,]0*[1-9]", value) for value in self.values)
-        return bool(self.values) and few and short and not measured and not self.is_row_number
+    is_id: bool
+    cells: Contents
 
 
 @frozen
@@ -55,13 +47,10 @@ class Choice:
 
 def choose(table: Table, options: Options) -> Choice:
     """Raises IllegalArgumentException, naming the flag that settles it, where it is unclear."""
-    # In a file sorted by label, the first rows do not show which column varies like one.
-    named = options.label or any(names.key(name) in names.LABEL for name in table.header)
-    sample = table.sample(spread=options.needs_labels and not named)
-    columns = [_profile(table, index, cells) for index, cells in enumerate(sample)]
-    by_key = {column.key: column for column in columns}
-    features = [_named(table, columns, name) for name in options.columns]
+    columns = _columns(table, options)
+    by_key = {names.key(column.title): column for column in columns}
     is_weather = all(key in by_key for key in names.WEATHER)
+    features = [_named(table, columns, name) for name in options.columns]
 
     label: Column | None
     if options.label:
@@ -69,38 +58,33 @@ def choose(table: Table, options: Options) -> Choice:
     elif is_weather and names.WEATHER_LABEL in by_key:
         label = by_key[names.WEATHER_LABEL]
     else:
-        label = _label(table, columns, features, options.needs_labels)
+        label = _label(table, [c for c in columns if c not in features], options.needs_labels)
     if options.needs_labels and label in features:
         raise IllegalArgumentException(f"{table.name}: --label and --column name the same column")
+
     if is_weather and not features:
         return Choice(label, "weather", [by_key[key] for key in names.WEATHER])
     features = features or _features(table, [column for column in columns if column is not label])
-    return Choice(label, "numbers" if all(c.numeric for c in features) else "text", features)
+    is_numeric = all(column.cells.kind is Kind.NUMBERS for column in features)
+    return Choice(label, "numbers" if is_numeric else "text", features)
 
 
-def _profile(table: Table, index: int, cells: list[str]) -> Column:
-    some = cells[:: len(cells) // 50 + 1]
-    words = sum(len(_WORD.findall(cell[:300])) for cell in some) / (len(some) or 1)
-    name, numeric = table.header[index], numbers.is_numeric(cells)
-    values = frozenset(cell[: 2 * names.MAX_LABEL_LENGTH].casefold() for cell in cells)
-    # pandas writes its row numbers under an empty name.
-    is_row_number = names.is_row_number(name) if name else numeric and any(table.header)
-    return Column(
-        index,
-        table.title(index),
-        names.key(name),
-        len(cells),
-        values,
-        numeric,
-        words,
-        is_row_number,
-    )
+def _columns(table: Table, options: Options) -> list[Column]:
+    # In a file sorted by label, the first rows do not show which column varies like one.
+    named = options.label or any(map(names.is_label, table.header))
+    columns = []
+    for index, cells in enumerate(table.sample(spread=options.needs_labels and not named)):
+        name, contents = table.header[index], Contents.of(cells)
+        # pandas writes its row numbers under an empty name.
+        is_id = names.is_id(name) if name else contents.kind is Kind.NUMBERS and any(table.header)
+        columns.append(Column(index, table.title(index), is_id, contents))
+    return columns
 
 
 def _named(table: Table, columns: list[Column], name: str) -> Column:
     for matches in (
         [column for column in columns if column.title == name.strip()],
-        [column for column in columns if column.key and column.key == names.key(name)],
+        [column for column in columns if names.key(column.title) == names.key(name)],
         [column for column in columns if str(column.index + 1) == name.strip()],
     ):
         if len(matches) == 1:
@@ -111,59 +95,91 @@ def _named(table: Table, columns: list[Column], name: str) -> Column:
     )
 
 
-def _label(table: Table, columns: list[Column], taken: list[Column], needed: bool) -> Column | None:
-    free = [column for column in columns if column not in taken]
-    found = _label_candidates(free) if len(columns) > 1 else []
-    if needed and len(found) != 1:
-        raise _unclear(table, "the labels", found or columns, "--label")
-    # Where no label is needed, a guess must not take a column from the numbers.
-    sure = len(found) == 1 and (needed or not found[0].numeric or found[0].key in names.LABEL)
-    return found[0] if sure else None
-
-
-def _label_candidates(columns: list[Column]) -> list[Column]:
-    """The columns that pass the surest test that any of them passes."""
-    categorical = [column for column in columns if column.is_categorical]
-    varied = [column for column in categorical if len(column.values) > 1]
-    has_text = any(_is_text(column) for column in columns if column not in categorical)
-    tiny = [c for c in columns if 0 < c.filled <= _TINY and not c.is_row_number and not _is_text(c)]
-    return (
-        [column for column in columns if column.key in names.LABEL]
-        or [c for c in columns if c.values and c.values <= names.HAM_AND_SPAM]
-        or [column for column in varied if has_text or not column.numeric]
-        or varied
-        or [column for column in categorical if not _is_text(column)]
-        or [column for column in tiny if not column.numeric]
+def _label(table: Table, columns: list[Column], needed: bool) -> Column | None:
+    possible = [column for column in columns if _could_label(column)]
+    varied = [c for c in possible if c.cells.repeats and len(c.cells.values) > 1]
+    has_text = any(_is_phrases(column) for column in columns if column not in varied)
+    worded = [c for c in possible if c.cells.repeats and c.cells.kind is Kind.WORDS]
+    fewest_words = min((column.cells.words for column in possible), default=0)
+    terse = [column for column in possible if column.cells.words < _PHRASE * fewest_words]
+    found = (
+        [column for column in columns if names.is_label(column.title)]
+        or [column for column in possible if column.cells.is_ham_or_spam]
+        # Beside a text, a number may be its label. Beside other numbers, words are likelier.
+        or (
+            varied if has_text else worded if len(columns) > 2 and set(worded) & set(varied) else []
+        )
+        or [column for column in varied if column in terse]
+        or [column for column in terse if column.cells.kind is Kind.WORDS]
+        or terse
     )
+    is_clear = len(found) == 1 and len(table.header) > 1
+    if needed and not is_clear:
+        raise _unclear(table, "the labels", found or columns, "--label")
+    # Where no label is needed, a mere guess must not take a column from the features.
+    if is_clear and (needed or names.is_label(found[0].title) or found[0].cells.is_ham_or_spam):
+        return found[0]
+    return None
 
 
-def _is_text(column: Column) -> bool:
-    return not column.numeric and (column.key in names.TEXT or column.words >= _PROSE)
+def _could_label(column: Column) -> bool:
+    cells = column.cells
+    if column.is_id or names.is_text(column.title) or not (cells.repeats or cells.filled <= _TINY):
+        return False
+    if cells.kind is Kind.NUMBERS:
+        return not any(map(_FRACTION.search, cells.values))
+    return cells.kind is Kind.WORDS and cells.words < _SENTENCE
+
+
+def _is_phrases(column: Column) -> bool:
+    """Whether the column could be people's messages."""
+    is_wordy = column.cells.words >= (_SENTENCE if column.cells.repeats else _PHRASE)
+    is_message = names.is_text(column.title) or (
+        is_wordy and not names.is_proper_name(column.title)
+    )
+    return column.cells.kind is Kind.WORDS and is_message
 
 
 def _features(table: Table, columns: list[Column]) -> list[Column]:
     """The one column of text, or else every column of numbers."""
-    columns = [column for column in columns if not column.is_row_number]
-    numeric = [column for column in columns if column.numeric]
-    others = [c for c in columns if not c.numeric and (c.filled or c.key in names.TEXT)]
-    most = max((column.filled for column in others), default=0)
+    if len(table.header) == 1:
+        return columns
+    usable = [column for column in columns if not column.is_id]
+    numeric = [column for column in usable if column.cells.kind is Kind.NUMBERS]
+    worded = [column for column in usable if column.cells.kind is Kind.WORDS]
     # A mostly empty column holds remarks, or the spilled ends of texts.
-    others = [column for column in others if column.filled >= most / 2 or column.key in names.TEXT]
-    prose = [c for c in others if c.words >= (_LONG_PROSE if len(numeric) >= _SEVERAL else _PROSE)]
-    longest = max((column.words for column in prose), default=0)
-    texts = (
-        [column for column in others if column.key in names.TEXT]
-        or [column for column in prose if names.TEXT & set(column.key.split())]
-        or [column for column in prose if column.words > longest / 3]
-        or ([] if numeric else [c for c in others if not c.is_categorical] or others)
-    )
-    if len(texts) > 1 or not (texts or numeric):
-        raise _unclear(table, "the text", texts or columns, "--column")
-    return texts or numeric
+    most = max((column.cells.filled for column in worded), default=0)
+    worded = [column for column in worded if column.cells.filled >= most / 2]
+    phrases = _wordiest([column for column in worded if _is_phrases(column)])
+    named = [column for column in worded if names.is_text(column.title)]
+
+    if named and (len(named) > 1 or named[0] in phrases):
+        texts = [column for column in named if column in phrases] or named
+    elif named:
+        texts = named + phrases  # The name says one thing, and the contents another.
+    elif len(numeric) >= _SEVERAL and phrases and phrases[0].cells.words < _SENTENCE:
+        texts = phrases + numeric
+    elif phrases or not numeric:
+        distinct = [column for column in worded if not column.cells.repeats]
+        texts = (
+            phrases
+            or _wordiest(distinct or worded)
+            or [c for c in usable if names.is_text(c.title)]
+        )
+    else:
+        return numeric
+    if len(texts) != 1:
+        raise _unclear(table, "what to classify", texts or columns, "--column")
+    return texts
+
+
+def _wordiest(columns: list[Column]) -> list[Column]:
+    most = max((column.cells.words for column in columns), default=0)
+    return [column for column in columns if column.cells.words * _WORDIER > most]
 
 
 def _unclear(table: Table, what: str, columns: Sequence[Column], flag: str) -> Exception:
-    listed = ", ".join(column.title for column in columns) or "none is left"
+    listed = ", ".join(column.title for column in columns)
     return IllegalArgumentException(
         f"{table.name}: cannot tell which column holds {what} ({listed}); name it with {flag}"
     )

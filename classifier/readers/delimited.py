@@ -14,9 +14,12 @@ from classifier.readers.record import Options
 
 # In order of preference: prose and numbers hold commas far more often than the others.
 _DELIMITERS = "\t;|,"
+_TIGHT_COMMA = re.compile(r",[^\s\d]|\D,\d|^,", re.MULTILINE)
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 # Comes along when a table is copied out of Markdown.
 _FENCE = re.compile(r"```\w*")
+# No prose has the same number of commas on this many lines running.
+_EVEN_ROWS = 6
 _SNIFF_CHARACTERS = 50_000
 # The csv module's own limit on a cell is 128 KB.
 _MAX_CELL = 2**31 - 1
@@ -26,19 +29,18 @@ Lines = Callable[[], Iterator[str]]
 
 def recognises(head: str, options: Options) -> bool:
     """Whether a text with no telling file name is a table, and not prose."""
-    rows = _sniff(head, _delimiter(head))
+    delimiter = _delimiter(head)
+    rows = _sniff(head, delimiter)
     width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
     if width < 2 or count < max(2, len(rows) / 2):
         return False
-    cells = [cell for row in rows[:10] for cell in row]
-    return (
-        options.needs_labels
-        or any(names.is_known(cell) or names.key(cell) in names.HAM_AND_SPAM for cell in cells)
-        or numbers.is_numeric(cells)
-    )
+    if delimiter == "," and _commas_are_prose(head):
+        return False
+    is_even = count >= max(len(rows) - 1, _EVEN_ROWS if delimiter == "," else 2)
+    return options.needs_labels or is_even or _looks_tabular(rows)
 
 
-def read(data: bytes, name: str, options: Options, has_header: bool = False) -> table.Table:
+def read(data: bytes, name: str, options: Options) -> table.Table:
     """The table in a file's bytes. Its rows raise IllegalArgumentException on a broken quote."""
     csv.field_size_limit(_MAX_CELL)
     encoding = options.encoding or files.detect(data)
@@ -48,10 +50,16 @@ def read(data: bytes, name: str, options: Options, has_header: bool = False) -> 
         first = stream.readline().removeprefix("\ufeff")
         return chain(["\n" if _EXCEL_HINT.fullmatch(first) else first], stream)
 
-    delimiter = _delimiter(files.text_stream(data, encoding).read(_SNIFF_CHARACTERS))
+    head = files.text_stream(data, encoding).read(_SNIFF_CHARACTERS)
+    delimiter = _delimiter(head)
+    # A list of texts with no header. To be labelled, its rows would need a second column.
+    is_list = delimiter == "," and not options.needs_labels and _commas_are_prose(head)
+    is_list = is_list and not (options.label or options.columns or options.expects_header)
     quote = None if _quotes_are_text(lines, delimiter) else '"'
     # Typed files put a space after each comma, which would hide an opening quote.
-    padded = all(f"{delimiter} " in line for line in islice(filter(str.strip, lines()), 3))
+    padded = not is_list and all(
+        f"{delimiter} " in line for line in islice(filter(str.strip, lines()), 3)
+    )
 
     def grid() -> Iterator[table.Line]:
         reader = csv.reader(
@@ -61,7 +69,7 @@ def read(data: bytes, name: str, options: Options, has_header: bool = False) -> 
         try:
             for cells in reader:
                 if len(cells) != 1 or not _FENCE.fullmatch(cells[0]):
-                    yield line, cells
+                    yield line, [",".join(cells)] if is_list and cells else cells
                 line = reader.line_num + 1
         except csv.Error as error:
             raise IllegalArgumentException(
@@ -69,12 +77,24 @@ def read(data: bytes, name: str, options: Options, has_header: bool = False) -> 
                 'close its quote, and write a quote inside it as ""'
             ) from error
 
-    return table.from_grid(name, grid, options, delimiter, has_header)
+    return table.from_grid(name, grid, options, delimiter)
 
 
 def _sniff(head: str, delimiter: str) -> list[list[str]]:
     rows = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=True)
     return [row for row in islice(rows, 200) if any(map(str.strip, row))]
+
+
+def _looks_tabular(rows: list[list[str]]) -> bool:
+    """Whether the first wide rows hold a column's name, ham and spam, or mostly numbers."""
+    cells = [cell for row in rows[:10] if len(row) > 1 for cell in row]
+    named = any(names.is_known(cell) or names.key(cell) in names.HAM_AND_SPAM for cell in cells)
+    return named or numbers.is_numeric(cells)
+
+
+def _commas_are_prose(head: str) -> bool:
+    """Whether a space follows every comma, as in sentences, and nothing else suggests a table."""
+    return _TIGHT_COMMA.search(head) is None and not _looks_tabular(_sniff(head, ","))
 
 
 def _delimiter(head: str) -> str:

@@ -51,22 +51,22 @@ def _read_member(path: str, options: Options) -> Iterator[Record]:
 
 def _read_file(path: Path | str, name: str, options: Options, alone: bool) -> Iterator[Record]:
     with open(path, "rb") as stream:
-        if name.lower().endswith(".eml"):
-            yield Record(name, None, stream.read())
-        else:
-            yield from _read_stream(stream, name, options, alone)
+        yield from _read_stream(stream, name, options, alone)
 
 
 def _read_stream(stream: BinaryIO, name: str, options: Options, alone: bool) -> Iterator[Record]:
     """A file that stands `alone`, and not in a folder, may be a table under any name."""
     head = stream.read(_HEAD)
+    if name.lower().removesuffix(".gz").endswith(".eml") and not head.startswith(_GZIP):
+        yield Record(name, None, head + stream.read())
+        return
     whole = io.BufferedReader(_Rewound(head, stream))
     suffix = os.path.splitext(name.lower().removesuffix(".gz"))[1]
     if head.startswith(_GZIP):
         yield from _read_gzip(whole, name, options, alone)
-    elif suffix not in _DELIMITED and suffix != ".eml" and mbox.recognises(head):
+    elif suffix not in _DELIMITED and mbox.recognises(head):
         yield from mbox.read(whole, name, options)
-    elif suffix == ".eml" or (suffix not in _DELIMITED and message.recognises(head)):
+    elif suffix not in _DELIMITED and message.recognises(head):
         yield Record(name, None, whole.read())
     elif xlsx.recognises(head, suffix):
         yield from tabular.records(xlsx.read(whole.read(), name, options), options)
@@ -102,7 +102,7 @@ def _read_text(
         return exercise.read(files.decode(data, name, encoding), name, options)
     if suffix in _JSON or (alone and suffix not in _DELIMITED and jsonl.recognises(head)):
         return tabular.records(jsonl.read(data, name, options), options)
-    asked = bool(options.label or options.columns)
+    asked = bool(options.label or options.columns) or options.header is not None
     if suffix in _DELIMITED or (alone and (asked or delimited.recognises(head, options))):
         return tabular.records(delimited.read(data, name, options), options)
     return iter([Record(name, None, Email(files.decode(data, name, encoding)))])

@@ -64,6 +64,12 @@ class Options:
     label: str | None = None
     #: The columns to classify by.
     columns: tuple[str, ...] = ()
+    #: The line of a table's header, or 0 if it has none.
+    header: int | None = None
+    #: Whether a table has a header even if its first row looks like data.
+    expects_header: bool = False
+    #: The sheet of a workbook.
+    sheet: str | None = None
     encoding: str | None = None
     #: The label, or Gmail label, that means spam.
     spam_label: str | None = None

@@ -7,6 +7,8 @@ from attrs import frozen
 
 from classifier.errors import IllegalArgumentException
 from classifier.readers import heading
+from classifier.readers.contents import by_column
+from classifier.readers.heading import Top
 from classifier.readers.record import Options
 
 #: A row's line number and its cells.
@@ -39,42 +41,56 @@ class Table:
         """For each column, the filled cells of the first rows, or of rows `spread` over all."""
         step = sum(1 for _ in self.rows()) // SAMPLE_ROWS + 1 if spread else 1
         rows = islice(self.rows(), 0, SAMPLE_ROWS * step, step)
-        return heading.by_column([cells for _, cells in rows], len(self.header))
+        return by_column([cells for _, cells in rows], len(self.header))
 
 
-def from_grid(
-    name: str, grid: Grid, options: Options, delimiter: str = "", has_header: bool = False
-) -> Table:
+def from_grid(name: str, grid: Grid, options: Options, delimiter: str = "") -> Table:
     """The table in a grid, without its blank rows and the titles above its header."""
-
-    def filled_rows() -> Iterator[Line]:
-        # A lone "" is how a table of one column spells an empty text.
-        return (
-            row for row in grid() if any(map(str.strip, row[1])) or (row[1] == [""] and lone_column)
-        )
-
-    lone_column = False
-    top = list(islice(filled_rows(), SAMPLE_ROWS))
+    top = list(islice((row for row in grid() if _is_filled(row[1])), SAMPLE_ROWS))
     if not top:
         raise IllegalArgumentException(f"{name}: the file has no rows")
-    rows = [cells for _, cells in top]
-    found = heading.find(rows, [options.label or "", *options.columns])
-    position = 0 if found is None and has_header else found
-    if position is None:
-        header, titles = [""] * heading.usual(rows, len), heading.count_titles(rows)
-        start = top[titles - 1][0] if titles else 0
-        if titles:
-            options.note(f"{name}: the rows start on line {top[titles][0]}; left out those above")
+    first, header = _start(name, top, options)
+    if first > top[0][0]:
+        options.note(f"{name}: the table starts on line {first}; left out the lines above it")
+    if header is None:
+        titles = [""] * heading.usual([cells for _, cells in top], len)
     else:
-        header, start = [cell.strip() for cell in rows[position]], top[position][0]
-        if position:
-            options.note(f"{name}: the header is on line {start}; left out the lines above it")
-    lone_column = len(header) == 1
+        titles, first = [cell.strip() for cell in header], first + 1
 
     def body() -> Iterator[Line]:
-        repeated = None if position is None or lone_column else rows[position]
-        for row in filled_rows():
-            if row[0] > start and row[1] != repeated:
+        for row in grid():
+            line, cells = row
+            # In a lone column, "" is an empty text and a copy of the header is a text.
+            wanted = bool(cells) if len(titles) == 1 else _is_filled(cells) and cells != header
+            if wanted and line >= first:
                 yield row
 
-    return Table(name, header, body, delimiter)
+    return Table(name, titles, body, delimiter)
+
+
+def _start(name: str, top: list[Line], options: Options) -> tuple[int, list[str] | None]:
+    """The table's first line, and its cells if it is a header."""
+    if options.header == 0:
+        return top[0][0], None
+    if options.header is not None:
+        if options.header not in dict(top):
+            raise IllegalArgumentException(f"{name}: no header starts on line {options.header}")
+        return options.header, dict(top)[options.header]
+    asked_for = [each for each in (options.label, *options.columns) if each]
+    position, kind = heading.find([cells for _, cells in top], asked_for)
+    line, cells = top[position]
+    if kind is Top.NAMED or options.expects_header:
+        return line, cells
+    if kind is Top.UNCLEAR:
+        raise IllegalArgumentException(
+            f"{name}, line {line}: is this the header? Say --header {line}, or --header 0 for none"
+        )
+    if kind is Top.ODD:
+        options.note(f"{name}: took line {line} for the header; if it is data, say --header 0")
+        return line, cells
+    options.note(f"{name}: found no header; if line {line} is one, say --header {line}")
+    return line, None
+
+
+def _is_filled(cells: list[str]) -> bool:
+    return any(map(str.strip, cells))

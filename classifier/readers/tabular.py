@@ -8,12 +8,12 @@ from classifier.classifiable import Classifiable
 from classifier.email import Email
 from classifier.errors import IllegalArgumentException
 from classifier.readers import columns, names, numbers
+from classifier.readers.contents import Kind
 from classifier.readers.record import Options, Record
 from classifier.readers.table import Line, Table
 from classifier.row import Row
 from classifier.weather import Weather
 
-_GAPS = frozenset({"", "n/a", "#n/a", "nan", "null"})
 _CELL_ERROR = re.compile(r"#[a-z/0]+[!?]")
 
 
@@ -44,9 +44,8 @@ def _labelled(
 ) -> Iterator[tuple[str, int, list[str]]]:
     """Each row after its label. Raises on a missing one, and on a total or a note."""
     # Beside ham and spam, or numbers, NA is a gap. Among regions it is North America.
-    gaps = (
-        numbers.MISSING - {"none"} if label.numeric or label.values & names.HAM_AND_SPAM else _GAPS
-    )
+    is_binary = label.cells.kind is Kind.NUMBERS or label.cells.values & names.HAM_AND_SPAM
+    gaps = numbers.MISSING - ({"none"} if is_binary else {"none", "na", "-", "?"})
     tidy = lru_cache(maxsize=1024)(_tidy_label)
     with_data = {*names.HAM_AND_SPAM, "0", "1"}
     without_data: dict[str, int] = {}
@@ -77,7 +76,12 @@ def whole_rows(table: Table, needed: int, spills: bool, options: Options) -> Ite
     joined = []
     for line, cells in table.rows():
         if len(cells) <= needed:
-            raise table.error(line, f"{table.title(needed)} is missing; add it or delete the row")
+            if options.labelled or not spills:
+                raise table.error(
+                    line, f"{table.title(needed)} is missing; add it or delete the row"
+                )
+            options.note(f"{table.name}, line {line}: no {table.title(needed)}; read as empty")
+            cells = cells + [""] * width
         if len(cells) > end and any(map(str.strip, cells[end:])):
             if not spills:
                 raise table.error(

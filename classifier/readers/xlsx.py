@@ -9,6 +9,8 @@ from classifier.readers import table
 from classifier.readers.record import Options
 
 _ZIP = b"PK\x03\x04"
+# A sheet of no more rows than this, beside a longer one, holds notes.
+_NOTE_ROWS = 10
 
 
 def recognises(head: bytes, suffix: str) -> bool:
@@ -16,20 +18,18 @@ def recognises(head: bytes, suffix: str) -> bool:
 
 
 def read(data: bytes, name: str, options: Options) -> table.Table:
-    """The table on the workbook's longest sheet."""
+    """The table on the sheet that `options` names, or on the only sheet that holds one."""
     extras.require("xlsx", f"{name}: reading a workbook")
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
-        sheet = max(sheets, key=lambda each: each.height)
+        sheets = {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names}
     except CalamineError as error:
         raise IllegalArgumentException(
             f"{name}: not a workbook that can be read; unpack it, or save it again as .xlsx or .csv"
         ) from error
-    if len(book.sheet_names) > 1:
-        options.note(f"{name}: read only its longest sheet, {sheet.name!r}")
+    sheet = sheets[_choose({n: each.height for n, each in sheets.items()}, name, options)]
     cells = sheet.to_python()
     first = sheet.start[0] + 1 if sheet.start else 1
 
@@ -38,6 +38,19 @@ def read(data: bytes, name: str, options: Options) -> table.Table:
             yield line, [_cell(value) for value in row]
 
     return table.from_grid(name, grid, options)
+
+
+def _choose(heights: dict[str, int], name: str, options: Options) -> str:
+    if options.sheet is not None:
+        found = [sheet for sheet in heights if sheet.casefold() == options.sheet.casefold()]
+    else:
+        longest = max(heights.values(), default=0)
+        found = [sheet for sheet, rows in heights.items() if rows == longest or rows > _NOTE_ROWS]
+    if len(found) != 1:
+        raise IllegalArgumentException(f"{name}: name one of {', '.join(heights)} with --sheet")
+    if len(heights) > 1:
+        options.note(f"{name}: read the sheet {found[0]!r}")
+    return found[0]
 
 
 def _cell(value: object) -> str:

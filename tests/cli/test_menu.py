@@ -60,7 +60,7 @@ def test_mistakes_get_one_line_and_keep_the_model(run):
     answers += [1, "", 1, "-", 3, "no/folder/tree", 3, "mine.csv", 3, "my tree", 4]
     result = run("menu", "--test", "mine.csv", input=typed(*answers))
     assert result.stdout.count("Please enter a valid option from above: ") == 2
-    causes = ["no such file", "line 2", "no file", "name a file", "cannot write", "is an input"]
+    causes = ["no such file", "line 2", "no file", "name a file", "cannot write", "holds data"]
     assert all(map(str.__contains__, result.stderr.splitlines(), causes))
     assert len(result.stderr.splitlines()) == len(causes)
     assert Path("my tree").read_text().startswith("Feature: wordPercent~here")

@@ -216,8 +216,9 @@ def test_a_column_may_have_a_tilde_in_its_name():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((None,), "not None"),
-        (([Email("a")],), "not None"),
+        (("trees/simple.txt",), "an open tree file"),
+        ((None, ["ham"]), "not None"),
+        ((io.TextIOWrapper(io.BytesIO(b"\xa3"), "utf-8"),), "UTF-8"),
         ((["text"], ["ham"]), "not Classifiable"),
         (([Email("a")], [1]), "must be a string"),
         (([Email("a"), Weather(1, 2, 3)], ["x", "y"]), "cannot part"),

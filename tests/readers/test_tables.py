@@ -112,10 +112,6 @@ def test_quotes_in_a_raw_tsv_never_merge_rows(load):
             ("ad", "m n o"),
         ],
         [("ham", "Hi"), ("spam", "message"), ("ham", "text")],
-        [
-            ("rare", "this is the only one of its kind"),
-            *[("usual", f"one more {n}") for n in range(4)],
-        ],
     ],
 )
 def test_a_first_row_of_data_is_never_taken_for_a_header(load, rows):
@@ -158,6 +154,90 @@ def test_a_file_sorted_by_label_still_shows_it(load):
 def test_prose_is_told_from_names_in_any_script(load):
     rows = [(f"user{n}", f"今天下午三点开会请准时参加{n}", "ab"[n % 2]) for n in range(10)]
     assert load(written([("作者", "内容", "类别"), *rows]))[0][0] == Email(rows[0][1])
+
+
+CELLS = {
+    "text": lambda n: f"nice stuff {n}",
+    "long": lambda n: f"this is a rather longer remark, number {n}",
+    "label": lambda n: ["pos", "neg"][n % 2],
+    "time": lambda n: f"3/{n % 2 + 1}/2024 10:00:00 AM",
+    "address": lambda n: f"a{n}@example.org",
+    "json": lambda n: json.dumps({"name": f"some one {n}", "at": "some where else"}),
+    "number": lambda n: n * 1.5,
+    "person": lambda n: f"Person Number {n}",
+    "empty": lambda n: "",
+}
+
+
+def sheet_of(columns):
+    """A table from `name=kind` pairs, the kinds being those of CELLS."""
+    names, kinds = zip(*(pair.split("=") for pair in columns.split()), strict=True)
+    return written([names, *([CELLS[kind](n) for kind in kinds] for n in range(12))])
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "Timestamp=time Antwort=text Urteil=label",
+        "comment_date=time Feedback=text is_toxic=label",
+        "Mail=address Kommentar=text Urteil=label",
+        "Antwort=text Comment=empty Urteil=label",
+        "user=json Antwort=text Urteil=label",
+        "Author=person Antwort=text Urteil=label",
+        "Nummer=number Antwort=text Urteil=label Note=number",
+        "review_text=text a=number b=number c=number Urteil=label",
+        "Feedback=text Sentiment=label 2024=number",
+        "0=text 1=label",
+    ],
+)
+def test_training_and_classifying_find_the_same_text_among_other_columns(load, columns):
+    texts = [Email(CELLS["text"](n)) for n in range(12)]
+    assert load(sheet_of(columns)) == (texts, ["pos", "neg"] * 6)
+    for name in "data.csv", "data.txt":
+        assert load(sheet_of(columns), name, labelled=False) == texts
+    assert load(sheet_of(columns.replace("=label", "=empty")), labelled=False) == texts
+
+
+@pytest.mark.parametrize(
+    ("columns", "flag"),
+    [
+        ("Product=person Antwort=text Urteil=label", "--column"),
+        ("Antwort=text a=number b=number c=number Urteil=label", "--column"),
+        ("Comment=label Antwort=long label=label", "--column"),
+        ("category=label comment=text sentiment=label", "--label"),
+        ("Antwort=text Thema=label Kanal=label", "--label"),
+    ],
+)
+def test_two_plausible_columns_are_not_guessed_between(load, columns, flag):
+    with pytest.raises(IllegalArgumentException, match=flag):
+        load(sheet_of(columns))
+
+
+def test_a_first_row_that_could_be_either_needs_the_header_flag(load):
+    rows = [
+        ("rare", "this is the only one of its kind"),
+        *[("usual", f"one more {n}") for n in range(4)],
+    ]
+    with pytest.raises(IllegalArgumentException, match="line 1: is this the header"):
+        load(written(rows))
+    assert load(written(rows), header=0)[1] == ["rare"] + ["usual"] * 4
+    assert load(written(rows), header=1)[1] == ["usual"] * 4
+    with pytest.raises(IllegalArgumentException, match="no header starts on line 9"):
+        load(written(rows), header=9)
+
+
+def test_a_lone_column_keeps_its_commas(load):
+    texts = [f"Gut, aber sehr teuer {n}" for n in range(9)]
+    assert load("\n".join(["Review Text", *texts]), labelled=False) == list(map(Email, texts))
+    headless = ["Schnell", "Review", *texts]
+    assert load("\n".join(headless), labelled=False) == list(map(Email, headless))
+
+
+def test_a_row_cut_short_is_still_classified_with_a_note(load):
+    notes = []
+    data = load("id,text\n1,hello there\n2\n3,bye now\n", labelled=False, note=notes.append)
+    assert data == [Email("hello there"), Email(""), Email("bye now")]
+    assert "line 3: no text" in notes[-1]
 
 
 def test_flags_settle_the_columns_by_name_or_number(load):
@@ -209,7 +289,7 @@ def test_bad_json_is_refused_with_its_line(load, content, message):
         load(content, "data.jsonl")
 
 
-def test_a_workbook_is_read_from_its_longest_sheet(load):
+def test_a_workbook_is_read_from_the_sheet_that_holds_a_table(load):
     book, saved, notes = openpyxl.Workbook(), io.BytesIO(), []
     book.active.append(["Read me"])
     sheet = book.create_sheet("Data")
@@ -218,8 +298,15 @@ def test_a_workbook_is_read_from_its_longest_sheet(load):
     book.save(saved)
     data, labels = load(saved.getvalue(), "data.xlsx", note=notes.append)
     assert (data, labels) == ([Email("hello"), Email("win"), Email("2024")], ["0", "1", "1"])
-    assert "sheet, 'Data'" in notes[0]
-    assert "header is on line 3" in notes[1]
+    assert "sheet 'Data'" in notes[0]
+    assert "starts on line 3" in notes[1]
+    for number in range(20):
+        book.active.append([f"note {number}"])
+        sheet.append([0, "more"])
+    book.save(both := io.BytesIO())
+    with pytest.raises(IllegalArgumentException, match="Sheet, Data with --sheet"):
+        load(both.getvalue(), "data.xlsx")
+    assert len(load(both.getvalue(), "data.xlsx", sheet="data")[0]) == 23
     with pytest.raises(IllegalArgumentException, match="not a workbook"):
         load(saved.getvalue()[:200], "data.xlsx")
 
@@ -248,5 +335,6 @@ def test_the_courses_files_need_no_flags(corpus):
     assert (data[0], labels[0]) == (Weather(9.472222222222221, 0.89, 14.1197), "Partly Cloudy")
     data, labels = readers.load(folder / "songs/test.csv", Options(label="playlist_genre"))
     assert (len(data), len(data[0].getFeatures()), data[0].get("tempo")) == (9999, 13, 130.052)
-    with pytest.raises(IllegalArgumentException, match=r"playlist_genre.*--label"):
-        readers.load(folder / "songs/test.csv")
+    for path in (folder / "songs").iterdir():
+        with pytest.raises(IllegalArgumentException, match=r"playlist_genre.*--label"):
+            readers.load(path)
