@@ -50,19 +50,19 @@ class Spelling:
     shapes: Codes
     lengths: NDArray[np.intp]
 
-    @property
-    def in_word(self) -> Mask:
-        """Which characters are letters or digits that join their neighbours into a word."""
-        return (self.shapes >= _LOWER) & (self.shapes <= _DIGIT)
 
-    @property
-    def visible(self) -> Mask:
-        return self.shapes >= _LOWER
+def is_wordy(shapes: Codes) -> Mask:
+    """Which characters are letters or digits that join their neighbours into a word."""
+    return (shapes >= _LOWER) & (shapes <= _DIGIT)
 
-    @property
-    def prosaic(self) -> Mask:
-        """Which characters are small letters or spaces."""
-        return (self.shapes >= ord(" ")) & (self.shapes <= _LOWER)
+
+def is_visible(shapes: Codes) -> Mask:
+    return shapes >= _LOWER
+
+
+def is_prose(shapes: Codes) -> Mask:
+    """Which characters are small letters or spaces."""
+    return (shapes >= ord(" ")) & (shapes <= _LOWER)
 
 
 def readable(text: str, limit: int) -> str:
@@ -85,10 +85,10 @@ def spell(texts: Sequence[str]) -> Spelling:
             _known[point] = _entry(chr(point))
         entries = _known.take(points)
     lengths = np.array([len(MARGIN) + len(text) for text in texts])
-    spacers = _spacers(entries & _SHAPE_MASK)
-    if spacers.any():
-        entries = entries[~spacers]
-        owners = lengths.cumsum().searchsorted(np.flatnonzero(spacers), "right")
+    spacers = _spacers(entries.astype(np.uint16) & _SHAPE_MASK)
+    if len(spacers):
+        entries = np.delete(entries, spacers)
+        owners = lengths.cumsum().searchsorted(spacers, "right")
         lengths -= np.bincount(owners, minlength=len(texts))
     return Spelling(entries >> _SHAPE_BITS, entries & _SHAPE_MASK, lengths)
 
@@ -113,8 +113,8 @@ def _shape(character: str) -> int:
     return _UPPER if character.isupper() else _LOWER
 
 
-def _spacers(shapes: Codes) -> Mask:
-    """Which characters stand between three or more lone letters, as the dots in `v.i.a` do."""
+def _spacers(shapes: Codes) -> NDArray[np.intp]:
+    """Where characters stand between three or more lone letters, as the dots in `v.i.a` do."""
     outside = (shapes < _LOWER) | (shapes > _IDEOGRAPH)
     lone = outside[:-2] & ~outside[1:-1] & outside[2:] & (shapes[1:-1] != _DIGIT)
     between = lone[:-2] & lone[2:]
@@ -123,4 +123,4 @@ def _spacers(shapes: Codes) -> Mask:
     spacers = np.zeros(len(shapes), np.bool_)
     spacers[2:-4] = in_a_row
     spacers[4:-2] |= in_a_row
-    return spacers
+    return spacers.nonzero()[0]

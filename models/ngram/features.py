@@ -18,7 +18,7 @@ Indices = NDArray[np.intp]
 _T = TypeVar("_T")
 
 # Characters or features handled at once: enough to pay for a numpy call, few enough for the cache.
-CHUNK = 60_000
+CHUNK = 100_000
 
 
 @frozen(eq=False)

@@ -32,7 +32,7 @@ def count(rows: Sequence[Features]) -> Table:
 
 
 def fit(
-    rows: Sequence[Features], truth: Mask, hard: Mask, inside: Table, everywhere: Table
+    rows: Sequence[Features], truth: Mask, hard: Mask, passes: int, inside: Table, everywhere: Table
 ) -> Scorer:
     """A scorer of margins, given the `count` of the rows with the label and of all the rows.
 
@@ -54,7 +54,7 @@ def fit(
     bayes_size = _mean_size(weights, squares, rows[:: len(rows) // _SAMPLE + 1])
     weights *= BAYES_SHARE / bayes_size if bayes_size > 1e-3 else 0
     machine = np.zeros_like(weights)
-    descend(machine, squares, list(compress(rows, hard)), truth[hard])
+    descend(machine, squares, list(compress(rows, hard)), truth[hard], passes)
     weights += machine
     return Scorer.rounding(weights, scales)
 

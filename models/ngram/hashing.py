@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from classifier.email import Email
 from models.ngram import views
-from models.ngram.alphabet import MARGIN, Codes, Mask, Spelling, readable, spell
-from models.ngram.features import Features, Indices, chunks
+from models.ngram.alphabet import (
+    MARGIN,
+    Codes,
+    Spelling,
+    is_prose,
+    is_visible,
+    is_wordy,
+    readable,
+    spell,
+)
+from models.ngram.features import CHUNK, Features, Indices, chunks
 from models.ngram.views import OPENINGS, ZONE_BITS, ZONES
 
 # How much of a text, and of its headers, is read at all.
@@ -20,8 +29,9 @@ LETTER_WINDOW = 800
 # While a batch is sorted, each key has the number of its text above its bucket and zone.
 _TEXT_SHIFT = 20 + ZONE_BITS
 # Counted for each text on top of its length, which keeps a batch's text numbers within 9 bits.
-_OVERHEAD = 128
+_OVERHEAD = CHUNK // 500
 _ZONE_EDGES = np.array([0, *OPENINGS[:-1], WINDOW + len(MARGIN)])
+_FIRST_KEYS = (views.STARTS << ZONE_BITS).astype(np.uint32)
 # Odd multipliers with well-spread bits.
 _STEP, _MIX = np.uint32(0x01000193), np.uint32(0x9E3779B1)
 
@@ -35,37 +45,35 @@ def featurise(emails: Sequence[Email]) -> Iterator[Features]:
     sizes = [len(content) + len(headers) + _OVERHEAD for content, headers in texts]
     for chunk in chunks(texts, sizes):
         contents, headers = zip(*chunk, strict=True)
-        yield _features(spell(contents), spell(headers))
+        yield _features(spell(contents + headers))
 
 
-def _features(content: Spelling, headers: Spelling) -> Features:
-    texts: Codes = np.arange(len(content.lengths), dtype=np.uint32) << _TEXT_SHIFT
-    places = _places(texts, content.lengths)
-    words = _words(content, content.visible, places)
-    fields = _words(headers, headers.in_word, texts.repeat(headers.lengths))
+def _features(text: Spelling) -> Features:
+    """The features of some mails, given all their contents and then all their headers."""
+    lengths, header_lengths = text.lengths.reshape(2, -1)
+    texts: Codes = np.arange(0, len(lengths) << _TEXT_SHIFT, 1 << _TEXT_SHIFT, np.uint32)
+    places = _places(texts, lengths)
+    words, fields = _words(text, places, texts.repeat(header_lengths))
     found: dict[views.View, list[_Found]] = {
-        views.LETTERS: _letters(content, texts),
+        views.LETTERS: _letters(text.letters, texts, lengths),
         views.WORDS: [words],
         views.PAIRS: [_pairs(*words)],
         views.HEADERS: [fields],
         views.HEADER_PAIRS: [_pairs(*fields)],
-        views.SHAPES: _shapes(content, places),
-        views.SIZE: [(_size(content.lengths, steps), texts) for steps in (1, 2)],
+        views.SHAPES: _shapes(text.shapes[: len(places) + len(MARGIN)], places),
+        views.SIZE: [(_size(lengths, steps), texts) for steps in (1, 2)],
     }
-    firsts = (views.STARTS << ZONE_BITS).astype(np.uint32)
     keys = np.concatenate(
         [
             (hashes >> 32 - view.bits << ZONE_BITS) + first + place
-            for view, first in zip(views.VIEWS, firsts, strict=True)
+            for view, first in zip(views.VIEWS, _FIRST_KEYS, strict=True)
             for hashes, place in found[view]
         ]
     )
     keys.sort()
-    is_first = np.ones(len(keys), np.bool_)
-    is_first[1:] = keys[1:] ^ keys[:-1] >= ZONES
-    keys = keys.compress(is_first)
-    starts = keys.searchsorted((texts[:, None] + firsts).ravel())
-    counts = np.append(starts[1:], len(keys)) - starts
+    keys = keys.compress(np.concatenate([[True], keys[1:] ^ keys[:-1] >= ZONES]))
+    starts = keys.searchsorted((texts[:, None] + _FIRST_KEYS).ravel())
+    counts = np.concatenate([starts[1:], [len(keys)]]) - starts
     return Features(keys & (1 << _TEXT_SHIFT) - 1, counts.reshape(len(texts), -1))
 
 
@@ -76,38 +84,42 @@ def _places(texts: Codes, lengths: Indices) -> Codes:
     return places.repeat((edges[:, 1:] - edges[:, :-1]).ravel())
 
 
-def _letters(text: Spelling, texts: Codes) -> list[_Found]:
+def _letters(letters: Codes, texts: Codes, lengths: Indices) -> list[_Found]:
     """The runs of two and of four characters within each text's LETTER_WINDOW."""
-    spans = pairwise([0, *text.lengths.cumsum().tolist()])
-    kept = [text.letters[start : min(end, start + LETTER_WINDOW)] for start, end in spans]
-    letters = np.concatenate([*kept, text.letters[-len(MARGIN) :]])
-    places = _places(texts, np.minimum(text.lengths, LETTER_WINDOW))
+    spans = pairwise([0, *accumulate(lengths.tolist())])
+    kept = [letters[start : min(end, start + LETTER_WINDOW)] for start, end in spans]
+    letters = np.concatenate([*kept, letters[-len(MARGIN) :]])
+    places = _places(texts, np.minimum(lengths, LETTER_WINDOW))
     twos = _join(letters[:-1], letters[1:])
     return [(twos[:-2], places), (_join(twos[:-2], twos[2:]), places)]
 
 
-def _shapes(text: Spelling, places: Codes) -> list[_Found]:
+def _shapes(shapes: Codes, places: Codes) -> list[_Found]:
     """The runs of two and of three shapes. Those of plain prose count in the first zone only."""
-    striking = ~text.prosaic
+    striking = ~is_prose(shapes)
     early = places & ZONES - 1 == 0
-    at = np.flatnonzero(early | striking[:-3] | striking[1:-2] | striking[2:-1])
-    twos = _join(text.shapes.take(at), text.shapes[1:].take(at))
+    (at,) = (early | striking[:-3] | striking[1:-2] | striking[2:-1]).nonzero()
+    twos = _join(shapes.take(at), shapes[1:].take(at))
     places = places.take(at)
-    return [(twos, places), (_join(twos, text.shapes[2:].take(at)), places)]
+    return [(twos, places), (_join(twos, shapes[2:].take(at)), places)]
 
 
-def _words(text: Spelling, counted: Mask, places: Codes) -> _Found:
-    """A hash of each word. Any other `counted` character is a word of its own."""
-    in_word = text.in_word
-    goes_on = in_word[1:] & in_word[:-1]
-    starts = np.flatnonzero(counted[1:] & ~goes_on)
+def _words(text: Spelling, places: Codes, header_places: Codes) -> tuple[_Found, _Found]:
+    """The words of the contents, where any other mark is a word too, and of the headers."""
+    counted = is_wordy(text.shapes)
+    goes_on = counted[1:] & counted[:-1]
+    counted[: len(places)] = is_visible(text.shapes[: len(places)])
     # A word is as good as known from its pairs of neighbours, and those can simply be added up.
     neighbours = _join(text.letters[:-1] * goes_on, text.letters[1:])
     neighbours ^= neighbours >> 15
     neighbours *= counted[1:]
     sums = neighbours.cumsum(dtype=np.uint32)
-    before = np.append(sums.take(starts - 1), sums[-1])
-    return (before[1:] - before[:-1]) * _MIX, places[1:].take(starts)
+    starts = (counted[1:] > goes_on).nonzero()[0] + 1
+    before = np.concatenate([sums.take(starts - 2), sums[-1:]])
+    hashes = (before[1:] - before[:-1]) * _MIX
+    n = starts.searchsorted(len(places))
+    in_headers = starts[n:] - len(places)
+    return (hashes[:n], places.take(starts[:n])), (hashes[n:], header_places.take(in_headers))
 
 
 def _pairs(words: Codes, places: Codes) -> _Found:

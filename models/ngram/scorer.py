@@ -20,6 +20,8 @@ from models.ngram.views import BUCKETS, LETTERS, VIEWS, WORDS
 SCALE_UNIT = 16
 # Learning pushes the log odds of each example's label this far, well past any cautious cut-off.
 CONVINCED = 8.0
+# Enough for a correction to win against the examples that resemble it.
+_PASSES = 12
 # Far beyond any trained step or bias, and small enough that no score overflows.
 _LARGEST = 1e6
 
@@ -63,7 +65,7 @@ class Scorer:
     def taught(self, rows: Sequence[Features], truth: Mask) -> Scorer:
         """The nearest scorer that is sure which of the rows have its label."""
         weights = self.weights * np.float32(self.step / CONVINCED)
-        descend(weights, squared(self.scales), rows, truth, self.bias / CONVINCED)
+        descend(weights, squared(self.scales), rows, truth, _PASSES, self.bias / CONVINCED)
         return self.rounding(weights * np.float32(CONVINCED), self.scales, self.bias)
 
     def state(self) -> dict[str, object]:

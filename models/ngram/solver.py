@@ -9,15 +9,19 @@ from models.ngram.features import Features, Table, batches, unit_values
 
 # 1 / 2C. Text is nearly separable, so little slack is needed.
 RIDGE = 0.05
-# Solving exactly is no more accurate on new texts than these few rough passes.
-EPOCHS = 5
+# A smaller step than this is not worth taking.
 TOLERANCE = 0.04
 # An example this far beyond the margin seldom comes back to it, and is not visited again.
 SETTLED = 0.2
 
 
 def descend(
-    weights: Table, squared_scales: Table, rows: Sequence[Features], truth: Mask, bias: float = 0.0
+    weights: Table,
+    squared_scales: Table,
+    rows: Sequence[Features],
+    truth: Mask,
+    passes: int,
+    bias: float = 0.0,
 ) -> None:
     """Change `weights` as little as will put each row's sum, with the bias, past 1 or -1."""
     signs = np.where(truth, 1.0, -1.0).tolist()
@@ -28,7 +32,7 @@ def descend(
     duals = [0.0] * len(rows)
     active = list(range(len(rows)))
     random = np.random.RandomState(0)
-    for _ in range(EPOCHS):
+    for _ in range(passes):
         visiting, active, largest = random.permutation(active).tolist(), [], 0.0
         for i in visiting:
             buckets = rows[i].buckets()

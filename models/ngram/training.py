@@ -21,6 +21,8 @@ _RUNS = 8
 _SKETCH = 3
 # An example with this margin when held out would hardly be a support vector, and is passed over.
 EASY = 1.6
+# Solving exactly is no more accurate on new texts than these few passes.
+PASSES, FOLD_PASSES = 4, 2
 
 
 def train(
@@ -38,14 +40,16 @@ def train(
         for fold, its_inside, its_everywhere in zip(folds, inside, everywhere, strict=True):
             if 0 < truth[~fold].sum() < (~fold).sum():
                 counts = all_inside - its_inside, all_everywhere - its_everywhere
-                scorer = fit(list(compress(rows, ~fold)), truth[~fold], ~fold[~fold], *counts)
+                scorer = fit(
+                    list(compress(rows, ~fold)), truth[~fold], ~fold[~fold], FOLD_PASSES, *counts
+                )
                 held_out = batches(list(compress(rows, fold)))
                 margins[:, fold] = np.hstack([scorer.log_odds(batch) for batch in held_out])
                 tested |= fold
         slope, bias = calibrate(margins[-1, tested], truth[tested])
         leads = np.where(truth, margins[-1], -margins[-1])
         hard = leads <= max(EASY, leads[truth].min(), leads[~truth].min())
-        scorer = fit(rows, truth, hard, all_inside, all_everywhere)
+        scorer = fit(rows, truth, hard, PASSES, all_inside, all_everywhere)
         yield evolve(scorer, step=scorer.step * slope, bias=bias), margins * slope + bias
 
 
