@@ -5,7 +5,6 @@ import statistics
 import subprocess
 import sys
 import sysconfig
-import tarfile
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -67,8 +66,7 @@ def workspace(*archives: str) -> Iterator[Path]:
     """A temporary folder with the named corpora unpacked in it, such as "tasks"."""
     with tempfile.TemporaryDirectory() as folder:
         for name in archives:
-            with tarfile.open(CORPORA / f"{name}.tar.xz") as archive:
-                archive.extractall(folder, filter="data")
+            subprocess.run(["tar", "-xf", CORPORA / f"{name}.tar.xz", "-C", folder], check=True)
         yield Path(folder)
 
 

@@ -1,9 +1,10 @@
 """Fixtures for every test: the shared data, and the command."""
 
 import os
+import subprocess
 import sysconfig
-import tarfile
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -52,9 +53,9 @@ def corpus(shared, tmp_path_factory):
         folder = base / f"corpus-{name}"
         if not folder.exists():
             draft = Path(tempfile.mkdtemp(dir=base))
-            with tarfile.open(shared / "corpora" / f"{name}.tar.xz") as archive:
-                archive.extractall(draft, filter="data")
-            if not folder.exists():
+            archive = shared / "corpora" / f"{name}.tar.xz"
+            subprocess.run(["tar", "-xf", archive, "-C", draft], check=True)
+            with suppress(OSError):  # The other test process was quicker.
                 (draft / name).rename(folder)
         return folder
 

@@ -96,7 +96,8 @@ def _named(table: Table, columns: list[Column], name: str) -> Column:
 
 
 def _label(table: Table, columns: list[Column], needed: bool) -> Column | None:
-    possible = [column for column in columns if _could_label(column)]
+    rows = max((column.cells.filled for column in columns), default=0)
+    possible = [c for c in columns if _could_label(c) and c.cells.filled >= rows / 2]
     varied = [c for c in possible if c.cells.repeats and len(c.cells.values) > 1]
     has_text = any(_is_phrases(column) for column in columns if column not in varied)
     worded = [c for c in possible if c.cells.repeats and c.cells.kind is Kind.WORDS]

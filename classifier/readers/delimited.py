@@ -14,7 +14,7 @@ from classifier.readers.record import Options
 
 # In order of preference: prose and numbers hold commas far more often than the others.
 _DELIMITERS = "\t;|,"
-_TIGHT_COMMA = re.compile(r",[^\s\d]|\D,\d|^,", re.MULTILINE)
+_TIGHT_COMMA = re.compile(r",(?!\s|\d{3}\b)|^,", re.MULTILINE)
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 # Comes along when a table is copied out of Markdown.
 _FENCE = re.compile(r"```\w*")

@@ -13,7 +13,7 @@ from classifier.readers.table import SAMPLE_ROWS, Line, Table
 
 _OPENING = re.compile(r'\s*\[?\s*\{\s*"')
 # Between objects: space, commas, comment lines and Markdown fences.
-_GAP = re.compile(r"(?:[\s,]+|(?:```|//|#)[^\r\n]*)*+")
+_GAP = re.compile(r"(?:[\s,]+|(?:```|//|#)[^\r\n]*)*")
 
 
 def recognises(head: str) -> bool:
