@@ -14,7 +14,7 @@ from classifier import registry
 
 MESSAGE = "Please send me the figures before the meeting on Friday"
 #: The scikit-learn script that each classifier stands beside. Naive Bayes is its fastest.
-PEERS = {"tree": "tree", "cart": "tree", "bayes": "bayes", "ratio": "bayes", "ngram": "bayes"}
+PEERS = {"tree": "tree", "cart": "pruned", "bayes": "bayes", "ratio": "bayes", "ngram": "bayes"}
 
 _PEER = [sys.executable, "-m", "benchmarks.with_sklearn"]
 _CLASSES = [sys.executable, "-m", "benchmarks.with_classes"]

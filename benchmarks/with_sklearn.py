@@ -1,7 +1,7 @@
 """The usual scikit-learn script, as a peer.
 
-python -m benchmarks.with_sklearn bayes|tree TRAIN TEST [MODEL]    prints the accuracy, and saves
-python -m benchmarks.with_sklearn MODEL TEXT                       prints a label
+python -m benchmarks.with_sklearn NAME TRAIN TEST [MODEL]    prints the accuracy, and saves
+python -m benchmarks.with_sklearn MODEL TEXT                 prints a label
 """
 
 import pickle
@@ -17,7 +17,16 @@ from benchmarks.tables import rows
 LEARNERS = {
     "bayes": "sklearn.naive_bayes:MultinomialNB",
     "tree": "sklearn.tree:DecisionTreeClassifier",
+    "pruned": "benchmarks.with_sklearn:pruned_tree",
 }
+
+
+def pruned_tree() -> object:
+    """What `cart` does, but with three strengths of pruning where it tries forty-two."""
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.tree import DecisionTreeClassifier
+
+    return GridSearchCV(DecisionTreeClassifier(), {"ccp_alpha": [1e-4, 1e-3, 1e-2]})
 
 
 def evaluate(name: str, train: str, test: str, saved: str | None = None) -> None:

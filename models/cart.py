@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self, TextIO
 
 import numpy as np
@@ -86,10 +87,13 @@ def _best_price(table: Any, targets: NDArray[np.int_]) -> float:
     order = np.random.RandomState(0).permutation(len(targets))
     folds = np.empty_like(targets)
     folds[order[np.argsort(targets[order], kind="stable")]] = np.arange(len(targets)) % FOLDS
-    errors = np.zeros(len(PRICES))
-    for fold in range(FOLDS):
+
+    def errors_in(fold: int) -> NDArray[np.float64]:
         held = folds == fold
-        errors += _pruned_errors(_grow(table[~held], targets[~held]), table[held], targets[held])
+        return _pruned_errors(_grow(table[~held], targets[~held]), table[held], targets[held])
+
+    with ThreadPoolExecutor() as threads:  # scikit-learn grows a tree without Python's lock.
+        errors = np.sum(list(threads.map(errors_in, range(FOLDS))), axis=0)
     return float(PRICES[errors == errors.min()][-1])
 
 
