@@ -10,7 +10,8 @@ from pathlib import Path
 
 import demo_ratio
 
-from classifier import Classifiable, readers, registry
+from classifier import Classifiable, Email, readers, registry
+from classifier.text import as_email
 from models import NgramClassifier
 
 DEMO = Path(__file__).parent.parent / "data" / "demo"
@@ -23,7 +24,9 @@ def main(folders: list[str]) -> None:
         its_data, its_labels = readers.load(folder)
         data += its_data
         labels += its_labels
-    registry.save(NgramClassifier(data, labels), DEMO / "ngram.model")
+    # People try the demo on one typed line, so it also learns each subject as a text of its own.
+    subjects = [Email(as_email(mail).content.split("\n")[1]) for mail in data]
+    registry.save(NgramClassifier([*data, *subjects], labels * 2), DEMO / "ngram.model")
     registry.save(demo_ratio.build(data, labels), DEMO / "ratio.model")
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from models.ngram.alphabet import Mask
-from models.ngram.features import Floats
+from models.ngram.features import Floats, Indices
 
 # For the slope and the constant: what is usual, and how firmly it is held.
 # With ten examples this decides; with a thousand the examples do.
@@ -14,6 +14,9 @@ MIN_SLOPE = 0.5
 # Between believing the training set's mix of labels (0) and taking them as equally common (1).
 BALANCE = 0.3
 _STEPS = 30
+# The factors to choose from when the odds of three or more labels are weighed against each other.
+SHARPNESS = np.linspace(0.5, 1.5, 21)
+SHARPNESS_FIRMNESS = 5.0
 
 
 def calibrate(margins: Floats, truth: Mask) -> tuple[float, float]:
@@ -38,3 +41,18 @@ def calibrate(margins: Floats, truth: Mask) -> tuple[float, float]:
         if np.abs(step).max() < 1e-3:
             break
     return max(float(fit[0]), MIN_SLOPE), float(fit[1])
+
+
+def sharpness(odds: Floats, labels: Indices) -> float:
+    """The factor on each label's log odds against the rest that best predicts `labels`."""
+    if odds.shape[1] == 2:
+        return 0.5  # Each label's odds are the other's upside down, so both tell the whole story.
+    truth = np.arange(len(labels)), labels
+    surprise = np.array([-log_chances(odds * factor)[truth].sum() for factor in SHARPNESS])
+    return float(SHARPNESS[np.argmin(surprise + (SHARPNESS - 1) ** 2 * SHARPNESS_FIRMNESS)])
+
+
+def log_chances(scores: Floats) -> Floats:
+    """Each line of scores, shifted to be the logs of probabilities."""
+    logs: Floats = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    return logs

@@ -51,7 +51,7 @@ def featurise(emails: Sequence[Email]) -> Iterator[Features]:
 def _features(text: Spelling) -> Features:
     """The features of some mails, given all their contents and then all their headers."""
     lengths, header_lengths = text.lengths.reshape(2, -1)
-    texts: Codes = np.arange(0, len(lengths) << _TEXT_SHIFT, 1 << _TEXT_SHIFT, np.uint32)
+    texts: Codes = np.arange(0, len(lengths) << _TEXT_SHIFT, 1 << _TEXT_SHIFT, dtype=np.uint32)
     places = _places(texts, lengths)
     words, fields = _words(text, places, texts.repeat(header_lengths))
     found: dict[views.View, list[_Found]] = {

@@ -15,11 +15,11 @@ from classifier.evidence import Evidence, heaviest_first, weigh
 from classifier.labels import find_spam
 from classifier.text import TextClassifier, as_email
 from classifier.validation import check_lists, check_training
-from models.ngram import explaining, prepared, training
+from models.ngram import calibration, explaining, prepared, training
 from models.ngram.features import Features, Floats, Indices, batches
 from models.ngram.hashing import featurise
 from models.ngram.padding import WHOLE, Guard
-from models.ngram.scorer import Scorer
+from models.ngram.scorer import Scorer, in_range
 from models.ngram.views import OPENINGS
 
 FORMAT = 1
@@ -37,6 +37,7 @@ class NgramClassifier(TextClassifier):
         held_out = self._for_every_label(odds)
         self._guard = Guard.fit(self._spam, held_out, labels)
         self._held_out = self._guard.decide(held_out)
+        self._sharpness = calibration.sharpness(self._held_out, labels)
         self._words = explaining.common_words([as_email(point).content for point in data])
 
     @classmethod
@@ -80,17 +81,17 @@ class NgramClassifier(TextClassifier):
         label, rival = np.argsort(-self._guard.decide(odds)[0], kind="stable")[:2]
         (opening,) = self._guard.openings(odds)
         read = features.opening(opening)
-        parts = self._rivalry([scorer.parts(read) for scorer in self._scorers])
-        shares = explaining.attribute(
-            as_email(input), read.buckets(), parts[label] - parts[rival], OPENINGS[opening]
-        )
+        parts = self._for_every_label([each.parts(read) for each in self._scorers])
+        rivalry = (parts[label] - parts[rival]) * self._sharpness
+        shares = explaining.attribute(as_email(input), read.buckets(), rivalry, OPENINGS[opening])
         return weigh(shares.items(), self._labels[label], self._labels[rival])
 
     def most_telling(self) -> list[Evidence]:
         """Common training words, each with its weight in a text of that one word."""
         evidence: list[Evidence] = []
         for batch in featurise([Email(word) for word in self._words]):
-            for odds in self._rivalry([scorer.wording(batch) for scorer in self._scorers]).T:
+            wording = self._for_every_label([scorer.wording(batch) for scorer in self._scorers])
+            for odds in wording.T * self._sharpness:
                 rival, label = odds.argsort()[-2:]
                 word, weight = self._words[len(evidence)], float(odds[label] - odds[rival])
                 evidence.append(Evidence(word, self._labels[label], weight))
@@ -100,6 +101,7 @@ class NgramClassifier(TextClassifier):
         state = {
             "labels": self._labels,
             "handicap": self._guard.handicap,
+            "sharpness": self._sharpness,
             "words": self._words,
             "scorers": [scorer.state() for scorer in self._scorers],
         }
@@ -113,7 +115,8 @@ class NgramClassifier(TextClassifier):
             model._scorers = [Scorer.restore(each) for each in state["scorers"]]
             if len(model._labels) < 2 or len(model._scorers) != len(model._scored):
                 raise ValueError("its labels and weights do not match")
-            model._guard = Guard(model._spam, float(state["handicap"]))
+            model._guard = Guard(model._spam, in_range(state["handicap"], 0))
+            model._sharpness = in_range(state["sharpness"], 0)
             model._held_out = np.zeros((0, len(model._labels)))
         return model
 
@@ -149,14 +152,8 @@ class NgramClassifier(TextClassifier):
     def _for_every_label(odds: Sequence[Floats]) -> Floats:
         return np.array([-odds[0], odds[0]] if len(odds) == 1 else odds)
 
-    @staticmethod
-    def _rivalry(parts: Sequence[Floats]) -> Floats:
-        """Parts of the log odds by label, such that a difference is one label's over another."""
-        return NgramClassifier._for_every_label(parts) / 2
-
     def _scores(self, odds: Floats) -> list[dict[str, float]]:
-        logs = -np.logaddexp(0, -odds)
-        logs -= np.logaddexp.reduce(logs, axis=1, keepdims=True)
+        logs = calibration.log_chances(odds * self._sharpness)
         return [dict(zip(self._labels, each, strict=True)) for each in logs.tolist()]
 
 

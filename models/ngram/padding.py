@@ -21,10 +21,6 @@ class Guard:
     spam: int | None
     handicap: float
 
-    def __attrs_post_init__(self) -> None:
-        if not 0 <= self.handicap < np.inf:
-            raise ValueError("the handicap is out of range")
-
     @classmethod
     def fit(cls, spam: int | None, held_out: Floats, labels: Indices) -> Guard:
         """The keenest guard that would have turned no held-out example wrongly into spam."""

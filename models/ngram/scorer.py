@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import math
+import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -22,7 +23,7 @@ SCALE_UNIT = 16
 CONVINCED = 8.0
 # Enough for a correction to win against the examples that resemble it.
 _PASSES = 12
-# Far beyond any trained step or bias, and small enough that no score overflows.
+# Far beyond any trained number, and small enough that no score overflows.
 _LARGEST = 1e6
 
 
@@ -69,33 +70,43 @@ class Scorer:
         return self.rounding(weights * np.float32(CONVINCED), self.scales, self.bias)
 
     def state(self) -> dict[str, object]:
-        """What `restore` needs, for JSON. Buckets that training never touched take one bit."""
+        """What `restore` needs, for JSON. Buckets that training never touched are left out."""
         usual = int(np.bincount(self.scales[self.weights == 0], minlength=2)[1:].argmax()) + 1
         stored = (self.weights != 0) | (self.scales != usual)
         return {
             "step": self.step,
             "bias": self.bias,
             "scale": usual,
-            "stored": _encode(np.packbits(stored)),
-            "weights": _encode(self.weights.compress(stored).astype("<i2")),
-            "scales": _encode(self.scales.compress(stored)),
+            "stored": _encode(zlib.compress(np.packbits(stored).tobytes(), 1)),
+            "weights": _encode(self.weights.compress(stored).astype("<i2").tobytes()),
+            "scales": _encode(self.scales.compress(stored).tobytes()),
         }
 
     @classmethod
     def restore(cls, state: Mapping[str, Any]) -> Scorer:
         """Raises ValueError, or what a wrong type raises, unless `state` is from `state`."""
-        stored = np.unpackbits(_decode(state["stored"], "u1"))
+        try:
+            bits = zlib.decompressobj().decompress(_decode(state["stored"]), BUCKETS)
+        except zlib.error as error:
+            raise ValueError(error) from error
+        stored = np.unpackbits(np.frombuffer(bits, np.uint8))
         buckets = np.flatnonzero(stored.view(np.bool_))
-        own_weights, own_scales = _decode(state["weights"], "<i2"), _decode(state["scales"], "u1")
+        own_weights = np.frombuffer(_decode(state["weights"]), "<i2")
+        own_scales = np.frombuffer(_decode(state["scales"]), np.uint8)
         if len(stored) != BUCKETS or not len(buckets) == len(own_weights) == len(own_scales):
             raise ValueError("its tables differ in length")
         weights = np.zeros(BUCKETS, np.int16)
         scales = np.full(BUCKETS, int(state["scale"]), np.uint8)
         weights[buckets], scales[buckets] = own_weights, own_scales
-        step, bias = float(state["step"]), float(state["bias"])
-        if not (scales.all() and 0 < step < _LARGEST and abs(bias) < _LARGEST):
-            raise ValueError("a number is out of range")
-        return cls(weights, scales, step, bias)
+        in_range(scales.min(), 0)
+        return cls(weights, scales, in_range(state["step"], 0), in_range(state["bias"]))
+
+
+def in_range(number: float, above: float = -_LARGEST) -> float:
+    """A number from a model file. Raises ValueError unless training could have given it."""
+    if not above < float(number) < _LARGEST:
+        raise ValueError(f"the number {number} is out of range")
+    return float(number)
 
 
 def round_scales(scales: Table) -> NDArray[np.uint8]:
@@ -109,9 +120,9 @@ def squared(scales: NDArray[np.uint8]) -> Table:
     return squares
 
 
-def _encode(array: NDArray[Any]) -> str:
-    return base64.b64encode(array.tobytes()).decode("ascii")
+def _encode(data: bytes) -> str:
+    return base64.b64encode(data).decode("ascii")
 
 
-def _decode(text: str, kind: str) -> NDArray[Any]:
-    return np.frombuffer(base64.b64decode(text, validate=True), kind)
+def _decode(text: str) -> bytes:
+    return base64.b64decode(text, validate=True)

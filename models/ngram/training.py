@@ -13,7 +13,7 @@ from models.ngram.fitting import count, fit
 from models.ngram.scorer import Scorer
 from models.ngram.views import PAIRS, VIEWS, ZONE_BITS, ZONES
 
-# Few examples need every one of them in each fold's model. Many can spare half, which is quicker.
+# Examples -> folds, from that many up. Many can spare half for testing, which is quicker.
 FOLDS = {0: 5, 500: 3, 4000: 2}
 # Each fold takes this many runs of similar examples, so that the folds resemble each other.
 _RUNS = 8
@@ -40,15 +40,14 @@ def train(
         for fold, its_inside, its_everywhere in zip(folds, inside, everywhere, strict=True):
             if 0 < truth[~fold].sum() < (~fold).sum():
                 counts = all_inside - its_inside, all_everywhere - its_everywhere
-                scorer = fit(
-                    list(compress(rows, ~fold)), truth[~fold], ~fold[~fold], FOLD_PASSES, *counts
-                )
+                rest = list(compress(rows, ~fold))
+                scorer = fit(rest, truth[~fold], np.full(len(rest), True), FOLD_PASSES, *counts)
                 held_out = batches(list(compress(rows, fold)))
                 margins[:, fold] = np.hstack([scorer.log_odds(batch) for batch in held_out])
                 tested |= fold
         slope, bias = calibrate(margins[-1, tested], truth[tested])
         leads = np.where(truth, margins[-1], -margins[-1])
-        hard = leads <= max(EASY, leads[truth].min(), leads[~truth].min())
+        hard = leads <= max(EASY, leads[truth].min(), leads[~truth].min())  # Some of either side.
         scorer = fit(rows, truth, hard, PASSES, all_inside, all_everywhere)
         yield evolve(scorer, step=scorer.step * slope, bias=bias), margins * slope + bias
 
