@@ -22,7 +22,7 @@ MARGIN = "   "
 # What takes no room on a screen: joiners, direction marks, fillers, selectors, stacked accents.
 _INVISIBLE = re.compile(
     "[\xad\u0300-\u036f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
-    "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]+"
+    "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]"
 )
 # Cyrillic, Greek, Armenian and small capitals that pass for a Latin letter. Merging them costs
 # those languages nothing, since their words stay as distinct as they were.
@@ -96,7 +96,7 @@ def spell(texts: Sequence[str]) -> Spelling:
 def _entry(character: str) -> int:
     """A character's plain form and shape, packed. Never zero."""
     parts = unicodedata.normalize("NFD", character)
-    base = parts[0] if _INVISIBLE.fullmatch(parts[1:]) else character
+    base = character if _INVISIBLE.sub("", parts[1:]) else parts[0]
     plain = ord(" " if base.isspace() else _LATIN.get(base) or base.lower()[0])
     return plain << _SHAPE_BITS | _shape(base)
 

@@ -33,7 +33,7 @@ def descend(
     active = list(range(len(rows)))
     random = np.random.RandomState(0)
     for _ in range(passes):
-        visiting, active, largest = random.permutation(active).tolist(), [], 0.0
+        visiting, active, moved = random.permutation(active).tolist(), [], False
         for i in visiting:
             buckets = rows[i].buckets()
             current = weights.take(buckets)
@@ -44,8 +44,8 @@ def descend(
                 duals[i] += step
                 change = (factors[i] * (step * signs[i])).repeat(counts[i])
                 weights[buckets] = current + change * squared_scales.take(buckets)
-                largest = max(largest, abs(step))
+                moved = True
             if duals[i] or shortfall > -SETTLED:
                 active.append(i)
-        if not largest:
+        if not moved:
             break
