@@ -20,6 +20,11 @@ def command(paths: tuple[str, ...], store: str | None) -> None:
       classifier forget < private.eml
     """
     from classifier.mail import Inbox
+    from classifier.mail.training import AFFORDABLE
 
-    tally = Inbox(store).forget(mailcommand.mails(paths, Options(labelled=False, note=output.note)))
+    inbox = Inbox(store)
+    tally = inbox.forget(mailcommand.mails(paths, Options(labelled=False, note=output.note)))
     mailcommand.print_tally(tally, {"forgotten": "Forgot {}", "unknown": "did not know {}"})
+    status = inbox.status()
+    if tally["forgotten"] and status.ham + status.spam > AFFORDABLE:
+        output.note("The model may keep traces of it until you run 'classifier rebuild'.")

@@ -1,11 +1,14 @@
 """What the mail commands share. Mail servers run them, so they exit as sysexits.h says."""
 
 import errno
+import io
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, NoReturn
 
 import click
+from attrs import evolve
 
 from classifier import readers
 from classifier.cli import output, progress
@@ -50,12 +53,17 @@ class MailCommand(click.Command):
 def mails(paths: Sequence[str], options: Options) -> Iterator[Record]:
     """The mails at the paths. With none, standard input is one mail, whatever it looks like."""
     if paths:
+        options = evolve(options, expects_mail=True)
         return progress.shown((r for path in paths for r in readers.read(path, options)), paths)
     if options.needs_labels:
         raise click.UsageError("Say what the mail on standard input is, with --ham or --spam.")
     raw = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
     if not raw.strip():
         raise click.UsageError("Give a PATH, or one mail on standard input.")
+    from classifier.readers import mbox
+
+    if mbox.recognises(raw[:8192]) and len(list(islice(mbox.split(io.BytesIO(raw)), 2))) > 1:
+        output.note("standard input: took this as one mail; if it is an mbox, give - as the PATH")
     return iter([Record("standard input", options.given, raw)])
 
 

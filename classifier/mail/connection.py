@@ -18,9 +18,10 @@ GRACE_SECONDS = 10.0
 # At this many clients, or this many bytes held for them, those that are silent make room.
 MAX_CLIENTS = 500
 MAX_HELD = 160 * 1024 * 1024
-_SILENCE = 0.25
-_PAUSE = 0.01
+# Seconds after which a client counts as silent, and between two tries at making room.
+_SILENCE, _PAUSE = 0.25, 0.01
 _BLOCK = 256 * 1024
+# How long a refused client may go on sending.
 _DRAIN_SECONDS = 2.0
 # Before version 1.5, PING and SKIP have no blank line after them.
 _HEAD = re.compile(rb"^(?:PING SPAMC/1\.[0-4]|SKIP SPAMC/[\d.]++)\r?\n|\n\r?\n")

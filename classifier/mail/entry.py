@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 def entry(raw: bytes) -> Entry:
     """The mail's entry. It holds all the headers and text, but only the start of attachments."""
     mail = delivery.original(raw)
-    kept = b"".join([name + b":" * bool(name) + value + b"\n" for name, value in mail.fields])
+    kept = b"".join([(name and name + b":") + value + b"\n" for name, value in mail.fields])
     kept += b"\n" + _without_attachments(mail)
     return Entry(identity(mail), _sent(mail), zlib.compress(kept[:_MAX_KEPT], 3))
 
@@ -44,7 +44,7 @@ def raw_mail(record: Record) -> bytes:
         raise IllegalArgumentException(f"{record.source}: this holds numbers; give mail or text")
     text = record.body.content.encode(errors="replace")
     has_header = text.lower().startswith((b"subject:", b"from:")) and b"\n" in text
-    return text if has_header else b"Content-Type: text/plain; charset=utf-8\n\n" + text
+    return text if has_header or not text else b"Content-Type: text/plain; charset=utf-8\n\n" + text
 
 
 def _without_attachments(mail: mime.Part) -> bytes:

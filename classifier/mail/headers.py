@@ -3,9 +3,11 @@
 import re
 
 from classifier.mail.verdict import REQUIRED, Verdict
+from classifier.readers import mime
 
 # What must stay first: a BOM, an mbox's `From ` line, and lines that would continue our headers.
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:From (?![ \t]*:).*+\n)?(?s:[ \t].*?\n(?![ \t]))?")
+_SWAP_ENDS = bytes.maketrans(b"\r\n", b"\n\r")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _INCOMING = re.compile(rb"^X-Spam-[^\s:]*+[ \t]*+:.*?(?:\n(?![ \t])|\Z)", re.I | re.M | re.S)
 
@@ -22,6 +24,14 @@ def stamped_head(raw: bytes, verdict: Verdict) -> bytes:
 
 
 def _stamped(raw: bytes, verdict: Verdict) -> tuple[bytes, int]:
+    """The new header, and where the old one ends."""
+    if mime.ends_lines_with_cr(raw):
+        head, end = _stamped_by_lf(raw.translate(_SWAP_ENDS), verdict)
+        return head.translate(_SWAP_ENDS), end
+    return _stamped_by_lf(raw, verdict)
+
+
+def _stamped_by_lf(raw: bytes, verdict: Verdict) -> tuple[bytes, int]:
     start = opening.end() if (opening := _OPENING.match(raw)) else 0
     first_line = raw[start : raw.find(b"\n", start) + 1]
     if first_line in (b"\n", b"\r\n"):

@@ -55,6 +55,8 @@ class Inbox:
         self._place, self._workers = Place(directory), workers
         self._bound = max_mails, max_bytes
         self.directory = self._place.directory
+        if self.directory.exists() and not self.directory.is_dir():
+            raise IllegalArgumentException(f"{self.directory}: a store is a directory; name one")
 
     def learn(self, records: Iterable[Record], spam_label: str | None = None) -> Counter[str]:
         """Store labelled mails and update the model. Input that fails midway changes nothing.
@@ -76,15 +78,12 @@ class Inbox:
 
     def forget(self, records: Iterable[Record]) -> Counter[str]:
         """Erase mails from the store. Counts them as "forgotten" or "unknown"."""
-        from classifier.mail.training import AFFORDABLE
-
         identities = {identity(delivery.original(raw_mail(record))) for record in records}
         removed = 0
         if self._place.database.exists():
             with store.writing(self._place.database) as opened:
                 removed = opened.remove(identities)
-                # Only full training takes a mail out of the model.
-                self._trainer(opened).refresh(removed, small=AFFORDABLE)
+                self._trainer(opened).refresh(removed, forgetting=removed > 0)
         return +Counter(forgotten=removed, unknown=len(identities) - removed)
 
     def rebuild(self) -> None:

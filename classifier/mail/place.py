@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from classifier.errors import IllegalArgumentException
 from classifier.files import PathLike
 from classifier.mail import store
 
+# How long to wait for another process that is creating the store, before looking again.
 _MOMENT = 0.05
 
 
@@ -30,6 +32,7 @@ class Place:
     def create(self) -> None:
         """Make an empty store that only its owner can read, unless there is one."""
         while not self.database.exists():
+            self._check_unused()
             self.directory.mkdir(0o700, parents=True, exist_ok=True)
             # A directory that holds other things, such as a home, is not ours to close.
             if not any(self.directory.iterdir()) and os.access(self.directory, os.W_OK):
@@ -38,6 +41,15 @@ class Place:
                 if ours and not self.database.exists():
                     self.model.unlink(missing_ok=True)
                     store.create(self.database)
+
+    def _check_unused(self) -> None:
+        """Raise IllegalArgumentException if one of our names is taken by someone else's file."""
+        for path, start in [(self.model, b"Classifier: inbox "), (self._lock, b"SQLite format")]:
+            with suppress(FileNotFoundError), path.open("rb") as file:
+                if file.read(len(start)) not in (start, b""):
+                    raise IllegalArgumentException(
+                        f"{path}: the store needs this name; give --store a directory of its own"
+                    )
 
     @contextmanager
     def turn(self, patience: float) -> Iterator[bool]:

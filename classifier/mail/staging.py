@@ -29,8 +29,9 @@ def staged(
     with SpooledTemporaryFile(_IN_MEMORY) as spool:
         for record in records:
             label = record.true_label().strip().casefold()
-            seen[label] += 1
-            pickle.dump((entry(raw_mail(record)), label), spool)
+            if raw := raw_mail(record):  # An empty mbox or file is no mail.
+                seen[label] += 1
+                pickle.dump((entry(raw), label), spool)
         meaning = _meanings(seen, spam_label)
         spool.seek(0)
         pairs = (pickle.load(spool) for _ in range(seen.total()))
@@ -43,7 +44,9 @@ def _meanings(labels: Collection[str], spam_label: str | None) -> dict[str, str]
     named = find_spam(labels, spam_label) if spam_label else None
     spam = {named, None if named and named.isdigit() else find_spam(labels)} & set(labels)
     others = set(labels) - spam
-    if not (named or others <= {"ham", "0"} or (spam and len(others) == 1 and not spam_label)):
+    is_usual = others <= {"ham", "0"}
+    is_pair = spam and len(others) == 1 and not spam_label
+    if not (named or is_usual or is_pair):
         listed = ", ".join(sorted(labels)[:20])
         raise IllegalArgumentException(f"which of {listed} means spam? Name it with --spam-label")
     return {label: "spam" if label in spam else "ham" for label in labels}

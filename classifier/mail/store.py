@@ -7,6 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import product
 from pathlib import Path
 
 from classifier.errors import IllegalArgumentException
@@ -45,6 +46,8 @@ class Store:
         self._db = connection
         try:
             (version,) = connection.execute("PRAGMA user_version").fetchone()
+            if version == 0:
+                raise sqlite3.DatabaseError("it has no format version")
             if version != FORMAT:
                 raise IllegalArgumentException(
                     f"{path}: this release reads store format {FORMAT}, not {version}; upgrade it"
@@ -118,18 +121,25 @@ class Store:
         return removed
 
     def trim(self, max_mails: int, max_bytes: int) -> int:
-        """Drop mail until the rest fits: the commoner label's oldest, corrections last."""
+        """Drop mail until the rest fits: the commoner label's oldest, corrections last.
+
+        A correction that was just made always stays.
+        """
         with self._transaction():
             count, size = self._db.execute("SELECT count(*), total(size) FROM mail").fetchone()
             if count <= max_mails and size <= max_bytes:
                 return 0
             counts = self.counts()
             query = (
-                "SELECT serial, size FROM mail WHERE label = ? ORDER BY correction, sent LIMIT 1"
+                "SELECT serial, size FROM mail WHERE label = ? AND NOT (correction AND serial = ?) "
+                "ORDER BY correction, sent LIMIT 1"
             )
             while counts.total() > max_mails or size > max_bytes:
                 label = max(LABELS, key=counts.__getitem__)
-                ((serial, freed),) = self._db.execute(query, [label]).fetchall()
+                oldest = self._db.execute(query, [label, self.changes()]).fetchall()
+                if not oldest:
+                    break
+                ((serial, freed),) = oldest
                 self._db.execute("DELETE FROM mail WHERE serial = ?", [serial])
                 counts[label] -= 1
                 size -= freed
@@ -147,9 +157,9 @@ class Store:
 
 def create(path: Path) -> None:
     """Make an empty database, whole or not at all. Only one process at a time may call this."""
-    draft = path.with_suffix(".new")
-    for leftover in [*path.parent.glob(draft.name + "*"), *path.parent.glob(path.name + "-*")]:
-        leftover.unlink()
+    draft = path.with_name(f".{path.name}.new")
+    for file, ending in product((path, draft), ("", "-wal", "-shm", "-journal")):
+        file.with_name(file.name + ending).unlink(missing_ok=True)
     draft.touch(0o600)  # SQLite gives its other files the same permissions.
     with _explained(path), closing(sqlite3.connect(draft)) as connection:
         connection.executescript(_SCHEMA)

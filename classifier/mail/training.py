@@ -44,18 +44,19 @@ class Trainer:
     def __init__(self, place: Place, store: Store, workers: Workers | None = None) -> None:
         self._place, self._store, self._workers = place, store, workers
 
-    def refresh(self, brought: int, small: int | None = None) -> None:
+    def refresh(self, brought: int, forgetting: bool = False) -> None:
         """Bring the model up to date, with an effort in proportion to the mails just brought.
 
-        A store of up to `small` mails, by default `SMALL`, is trained afresh.
+        Only full training takes a mail out of the model, so `forgetting` waits and does more.
         """
+        patience = _REBUILD_PATIENCE if forgetting else _PATIENCE
         affordable = max(AFFORDABLE, brought + round(brought / _DUE))
         for _ in range(_ROUNDS):
-            with self._place.turn(_PATIENCE) as ours:
+            with self._place.turn(patience) as ours:
                 if not ours:
                     return
                 changes = self._store.changes()
-                self._update(changes, affordable, small or SMALL)
+                self._update(changes, affordable, forgetting)
             if self._store.changes() == changes:
                 return
             affordable = AFFORDABLE
@@ -70,7 +71,7 @@ class Trainer:
         if self._store.changes() != changes:
             self.refresh(0)
 
-    def _update(self, changes: int, affordable: int, small: int) -> None:
+    def _update(self, changes: int, affordable: int, forgetting: bool) -> None:
         counts = self._store.counts()
         current = None
         with suppress(IllegalArgumentException):
@@ -82,7 +83,9 @@ class Trainer:
             self._train(changes, [serial for serial in self._store.serials() if serial in sample])
             return
         behind = changes - current.through
-        if counts.total() <= (affordable if is_due(current, behind) else small if behind else 0):
+        due = is_due(current, behind) and counts.total() <= affordable
+        cheap = counts.total() <= AFFORDABLE if forgetting else behind and counts.total() <= SMALL
+        if due or cheap:
             self._train(changes, self._store.serials())
         elif behind:
             self._patch(current, changes, affordable // 2)

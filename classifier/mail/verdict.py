@@ -49,4 +49,4 @@ class Verdict:
     @property
     def tests(self) -> str:
         """The verdict as SpamAssassin's list of rule names."""
-        return self.label.upper() + ",LEARNED" * self.learned
+        return self.label.upper() + (",LEARNED" if self.learned else "")

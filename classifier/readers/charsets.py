@@ -29,7 +29,9 @@ def text(data: bytes, charset: bytes = b"") -> str:
     if data.isascii() and not codec.startswith(_WIDE + _SEVEN_BIT):
         return data.decode()
     if codec.startswith(_WIDE):
-        if b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        # Wide text has zero bytes, and a great many where it is otherwise ASCII.
+        zeros = data.count(0) > (len(data) // 4 if data.isascii() else 0)
+        if zeros or data.startswith((b"\xff\xfe", b"\xfe\xff")):
             return data.decode(codec, "replace")
         codec = ""
     if codec.startswith(_SEVEN_BIT):

@@ -1,6 +1,7 @@
 """A folder of texts or mails, or a folder whose subfolders name the labels."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -13,7 +14,9 @@ from classifier.readers.record import Options, Record
 FileReader = Callable[[str, Options], Iterator[Record]]
 
 # What file managers and mail clients leave beside people's files.
-_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", ".msf")
+_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", ".msf", ".dat", "filterlog.html")
+# The mboxes of a mail program's account that hold no mail that was received and wanted.
+_NOT_HAM = re.compile(r"(junk|spam|bulk|trash|deleted|sent|drafts)( \w+| e-mail)?(\.mbox)?", re.I)
 
 
 def read(path: Path, options: Options, read_file: FileReader) -> Iterator[Record]:
@@ -28,8 +31,12 @@ def read(path: Path, options: Options, read_file: FileReader) -> Iterator[Record
         # A subfolder of the ham may well be the Junk folder.
         names, subfolders = _listing(path)
         _say_left_out(path, subfolders, "subfolders; name each one to read it", options)
+        is_ham = options.given == "ham"
+        others = [name for name in names if is_ham and _NOT_HAM.fullmatch(os.path.basename(name))]
+        _say_left_out(path, others, "no ham, by their names; name each one to read it", options)
         for name in names:
-            yield from read_file(name, options)
+            if name not in others:
+                yield from read_file(name, options)
 
 
 def _read_labels(path: Path, options: Options, read_file: FileReader) -> Iterator[Record]:

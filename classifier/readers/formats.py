@@ -66,7 +66,7 @@ def _read_stream(stream: BinaryIO, name: str, options: Options, alone: bool) -> 
         yield from _read_gzip(whole, name, options, alone)
     elif suffix not in _DELIMITED and mbox.recognises(head):
         yield from mbox.read(whole, name, options)
-    elif suffix not in _DELIMITED and message.recognises(head):
+    elif suffix not in _DELIMITED and message.recognises(head, options.expects_mail):
         yield Record(name, None, whole.read())
     elif xlsx.recognises(head, suffix):
         yield from tabular.records(xlsx.read(whole.read(), name, options), options)

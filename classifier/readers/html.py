@@ -22,6 +22,7 @@ _ROOT = re.compile(r"<(?=html|body)", re.I | re.A)
 _BLOCK = re.compile(r"<(?=t[dh]|br|/?(?:p\b|div|li\b|h[1-6r]|ta|ce|bl|pre|d[dt]|op))", re.I | re.A)
 _TAG = re.compile(r"<[^<>]*+>")
 _NEVER_SHOWN = "script,style,title,template,iframe,noembed,noframes"
+_ON_SCREEN = (None, "", "all", "screen")
 _TARGETS = ("href", "src", "action")
 
 
@@ -48,7 +49,8 @@ class Pages:
 
         tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
         unseen = tree.css(_NEVER_SHOWN)
-        sheet = "\n".join([node.text() for node in unseen if node.tag == "style"])
+        styles = [node for node in unseen if node.tag == "style"]
+        sheet = "\n".join([n.text() for n in styles if n.attributes.get("media") in _ON_SCREEN])
         rules = css.rules(sheet) if sheet else []
         for node in reversed(unseen):
             node.decompose()

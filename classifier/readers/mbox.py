@@ -11,12 +11,13 @@ from classifier.readers.record import Options, Record
 _BLOCK = 1 << 20
 # Longer than any separator, so one that a block cuts in two is found with the next block.
 _OVERLAP = 1000
-# Bodies may hold unescaped lines such as "From Russia with love". A separator has a date or
-# only an address, and a header field follows it.
+# Bodies may hold unescaped lines such as "From Russia with love". A separator ends in a date or
+# has only an address, and a header field follows it.
 _SEPARATOR = re.compile(
     rb"\nFrom (?:(?:-|MAILER-DAEMON|[^\s@]{1,200}+@\S{1,200}+)?[ \t]{0,9}\r?"
     rb"|(?=.{0,300}\d:\d\d)(?=.{0,300}\d{4})"
-    rb"(?=.{0,300}(?:[A-Z][a-z]{2},? +\d|\d-\d\d-\d)).{0,400}+)"
+    rb"(?=.{0,300}(?:[A-Z][a-z]{2},? +\d|\d-\d\d-\d))"
+    rb"(?=.{0,400}(?:\d|[A-Z]\)?|remote from \S{1,200})[ \t]{0,9}\r?\n).{0,400}+)"
     rb"\n(?=[!-9;-~]{1,200}+[ \t]?:|>From )"
 )
 _QUOTED = re.compile(rb"\n>(?=>*+From )")

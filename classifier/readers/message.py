@@ -5,20 +5,26 @@ import re
 from classifier.email import Email
 from classifier.readers import charsets, delivery, html, mime
 
-# The bytes of text and HTML read from one mail: a novel's worth. Attachments do not count.
+# The bytes of text and HTML read from one mail: a novel's worth.
 MAX_TEXT = 1_000_000
 
+_META_CHARSET = re.compile(rb"<meta[^<>]*charset=[\"']?([\w-]+)", re.I)
 _FIELD_NAME = re.compile(rb"([A-Za-z][\w.-]*+)[ \t]*:")
 # Fields that programs write, and fields that a person may also type at the top of a letter.
 _MACHINE_FIELDS = {b"received", b"return-path", b"delivered-to", b"message-id", b"mime-version"}
 _TYPED_FIELDS = {b"from", b"to", b"cc", b"subject", b"date", b"reply-to", b"content-type"}
 
 
-def recognises(head: bytes) -> bool:
-    """Whether a file that starts with these bytes is one mail, and not a table or a letter."""
+def recognises(head: bytes, expected: bool = False) -> bool:
+    """Whether a file that starts with these bytes is one mail, and not a table or a letter.
+
+    Where mail is `expected`, one field is enough.
+    """
     mail = mime.read(head)
     if not mail.fields or not _FIELD_NAME.match(mail.fields[0][0] + b":"):
         return False
+    if expected:
+        return True
     named = [name for name, _ in mail.fields if _FIELD_NAME.match(name + b":")]
     if 2 * len(named) <= len(mail.fields):
         return False
@@ -41,19 +47,25 @@ def as_email(mail: mime.Part) -> Email:
     names, texts = [], []
     pages = html.Pages()
     room = MAX_TEXT
-    for part in mime.walk(mail):
-        if room <= 0:
-            break
-        found = _stray_text(part, part is mail)
-        if name := part.file_name():
-            names.append(name)
-        if part.type.startswith(b"text/"):
-            text = charsets.text(part.data(room), part.parameters.get(b"charset", b""))
+    # Attached text comes last, so that it cannot crowd out what the reader sees first.
+    for part in sorted(mime.walk(mail), key=mime.Part.is_attached):
+        names.append(part.file_name())
+        if room > 0:
+            texts += _stray_text(part, part is mail)
+        if room > 0 and part.type.startswith(b"text/"):
+            texts.append(_text(part, room, pages))
             room -= len(part.body)
-            found.append(pages.read(text) if part.type == b"text/html" else text.strip())
-        texts += found
     lines = [mail.header(b"from"), subject, *filter(None, [*names, *texts, *pages.links])]
     return Email("\n".join(lines), f"{delivery.headers(mail)}\nSubject: {subject}")
+
+
+def _text(part: mime.Part, room: int, pages: html.Pages) -> str:
+    data, charset = part.data(room), part.parameters.get(b"charset", b"")
+    if part.type != b"text/html":
+        return charsets.text(data, charset).strip()
+    if not charset and (meta := _META_CHARSET.search(data, 0, 2000)):
+        charset = meta[1]
+    return pages.read(charsets.text(data, charset))
 
 
 def _stray_text(part: mime.Part, is_top: bool) -> list[str]:

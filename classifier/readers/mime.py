@@ -51,6 +51,10 @@ class Part:
         """The first `limit` bytes of the body, with the transfer encoding undone."""
         return charsets.transferred(self.body[:limit], self.get(b"content-transfer-encoding"))
 
+    def is_attached(self) -> bool:
+        """Whether a mail program shows it only on request."""
+        return self.get(b"content-disposition")[:10].lower() == b"attachment"
+
     def file_name(self) -> str:
         """The name of the attachment, or nothing."""
         given = _parameters(self.get(b"content-disposition")).get(b"filename")
@@ -58,10 +62,17 @@ class Part:
         return charsets.header(name) if name else ""
 
 
+def ends_lines_with_cr(raw: bytes) -> bool:
+    """Whether the mail is from the classic Mac OS, but for newlines that delivery appended."""
+    first = raw.find(b"\n")
+    line = raw if first < 0 else raw[:first].removesuffix(b"\r")
+    return b"\r" in line and not raw[len(line) :].strip()
+
+
 def read(raw: bytes) -> Part:
     """A whole mail, with Unix line ends and without the `From ` line of an mbox."""
     if b"\r" in raw:
-        raw = raw.replace(b"\r\n", b"\n") if b"\n" in raw else raw.replace(b"\r", b"\n")
+        raw = raw.replace(b"\r" if ends_lines_with_cr(raw) else b"\r\n", b"\n")
     raw = raw.removeprefix(BOM).lstrip(b"\n")
     envelope = _ENVELOPE.match(raw)
     return _part(raw[envelope.end() :] if envelope else raw)
@@ -101,6 +112,8 @@ def children(part: Part, most: int = _MAX_PARTS) -> list[bytes]:
     found = _split(body, part.parameters.get(b"boundary", b"").strip(), most)
     if not found and (guess := _LIKELY_BOUNDARY.search(body, 0, MAX_HEAD)):
         return _split(body, guess[1], most)
+    if part.type == b"multipart/digest":  # Here a part with no header is a whole mail.
+        return [piece.removeprefix(b"\n") for piece in found]
     return found
 
 
@@ -149,7 +162,7 @@ def _parameters(value: bytes) -> dict[bytes, bytes]:
     for name, numbered, star, quoted, bare in _PARAMETER.findall(value):
         name = name.lower()
         goes_on = numbered not in (b"", b"*0")
-        found[name] = found.get(name, b"") * goes_on + (quoted or bare.strip())
+        found[name] = (found.get(name, b"") if goes_on else b"") + (quoted or bare.strip())
         if star:
             escaped.add(name)
     for name in escaped:

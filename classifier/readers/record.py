@@ -68,6 +68,8 @@ class Options:
     header: int | None = None
     #: Whether a table has a header even if its first row looks like data.
     expects_header: bool = False
+    #: Whether a file that could be either a mail or a text is a mail.
+    expects_mail: bool = False
     #: The sheet of a workbook.
     sheet: str | None = None
     encoding: str | None = None

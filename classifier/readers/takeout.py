@@ -39,7 +39,7 @@ class Labels:
     def __init__(self, options: Options) -> None:
         self._options = options
         named = options.spam_label
-        self._spam = {named.strip().casefold()} if named else set(_SPAM.split(","))
+        self._spam = {*_SPAM.split(","), *([named.strip().casefold()] if named else [])}
         self._seen: dict[str, None] = {}
         self._is_takeout = self._has_spam = False
 
@@ -61,6 +61,8 @@ class Labels:
         given = self._options.given
         if is_spam and given and not find_spam([given]):
             return label, "labelled spam"
+        if not is_spam and given and find_spam([given]) and not _INBOX.isdisjoint(keys):
+            return label, "not labelled spam"
         reasons = (_REASONS[key] for key in keys if key in _REASONS and key not in self._spam)
         return label, next(reasons, None)
 
@@ -69,9 +71,10 @@ class Labels:
         options = self._options
         if not options.labelled or not self._is_takeout or self._has_spam:
             return
-        understood = options.spam_label or not _INBOX.isdisjoint(map(str.casefold, self._seen))
-        if options.given is None or not (
-            understood or find_spam([options.given]) or not self._seen
+        # With a flag, the danger is only that spam under a name we do not know is taken for ham.
+        foreign = self._seen and _INBOX.isdisjoint(map(str.casefold, self._seen))
+        if options.given is None or (
+            foreign and not options.spam_label and not find_spam([options.given])
         ):
             raise IllegalArgumentException(
                 f"{name}: which Gmail label means spam? Name it with --spam-label; if there is "

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _Look = tuple[css.Style, frozenset[str]]
 
 _STYLED = "[style],[color],[bgcolor],[background],[hidden],body[text]"
+_BLOCKS = {"div", "p", "section", "center", "blockquote", "ul", "li", "h1", "h2", "h3", "h4"}
 # A parser can make far more elements than a page has tags. Rules apply to this many.
 _MAX_RULED = 10_000
 
@@ -65,14 +66,20 @@ class _Page:
             return style, above
         if node.tag in ("a", "x-a"):
             style = style | {"ink": "link"}
+        fitting = []
         if self._rules and node.is_element_node and len(self._looks) < _MAX_RULED:
             names = _names(node)
-            for rule in self._rules:
-                if rule.names <= names and rule.above <= above:
-                    style = style | rule.style
+            fitting = [r for r in self._rules if r.names <= names and r.above <= above]
             above |= names & self._wanted
-        own = self.own.get(node.mem_id)
-        return style | own if own else style, above
+        for layer in (
+            *(rule.style for rule in fitting if not rule.important),
+            self.own.get(node.mem_id),
+            *(rule.style for rule in fitting if rule.important),
+        ):
+            style = style | layer if layer else style
+        if style.get("flat"):
+            style = style | {"flat": False, "gone": style.get("gone") or node.tag in _BLOCKS}
+        return style, above
 
 
 @lru_cache(maxsize=512)

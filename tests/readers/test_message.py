@@ -198,3 +198,53 @@ def test_no_bytes_make_it_raise_or_give_text_that_cannot_be_saved(mails):
         parsed = message.parse(raw)
         text = parsed.content + parsed.headers
         assert text.encode().decode() == text
+
+
+def multipart(kind, *parts, head=b"From: a@example.org\nSubject: Offer\n"):
+    joined = b"".join(b"--b\n%s\n" % part for part in parts)
+    return b"%sContent-Type: multipart/%s; boundary=b\n\n%s--b--\n" % (head, kind, joined)
+
+
+@pytest.mark.parametrize(
+    ("kind", "inner"),
+    [
+        (b"application/octet-stream", b"From: a@example.org\nSubject: Offer\n\nx"),
+        (b"message/rfc822", b"From: a@example.org\n\nx"),
+        (b"message/rfc822", b"From: b@example.org\nSubject: Offer\n\nx"),
+    ],
+)
+def test_an_imitation_of_spamassassins_report_hides_nothing(kind, inner):
+    attached = b"Content-Type: %s; x-spam-type=original\n\n%s" % (kind, inner)
+    assert "pills" in message.parse(multipart(b"mixed", b"\npills", attached)).content
+
+
+def test_a_large_attached_text_crowds_out_neither_the_body_nor_a_name():
+    attached = b"Content-Type: %s\nContent-Disposition: attachment; filename=%s\n\n%s"
+    table = attached % (b"text/csv", b"a.csv", b"1,2\n" * 300_000)
+    archive = attached % (b"application/zip", b"evil.zip", b"PK")
+    lines = message.parse(multipart(b"mixed", table, b"\npills", archive)).content.splitlines()
+    assert lines[2:6] == ["a.csv", "evil.zip", "pills", "1,2"]
+
+
+@pytest.mark.parametrize(
+    ("raw", "text"),
+    [
+        (b"Content-Type: text/plain; charset=utf-16\n\nbuy cheap pills\0now", "cheap pills"),
+        (b"Content-Type: text/html\n\n<meta charset=koi8-r>\xd3\xd0\xc1\xcd", "спам"),
+        (multipart(b"digest", b"\nContent-Transfer-Encoding: base64\n\ncGlsbHM="), "pills"),
+    ],
+)
+def test_text_is_found_under_a_false_or_inner_declaration(raw, text):
+    assert text in message.parse(raw).content
+
+
+@pytest.mark.parametrize(
+    "tag", ["[!! SPAM]", "[SPAM:####]", "***Potential Spam***", "SPAM-LOW:", "[***SPAM***]"]
+)
+def test_other_filters_marks_and_odd_dates_leave_no_trace(tag):
+    raw = (
+        f"X-VR-STATUS: SPAM\nX-UCE-Status: YES\nX-Classification: spam\nSubject: {tag} Hi\n"
+        "X-Mailbox-Line: From a@b Mon Jan  1 00:00:00 2024\n"
+        "Received: by a; 1 JAN 2024 00:00:00 +0000\nReceived: by b, 1 Jan 2024 00:00:00 +0000\n\n"
+    )
+    assert message.parse(raw.encode()).headers == "Received: by a\nReceived: by b\nSubject: Hi"
