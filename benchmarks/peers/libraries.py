@@ -33,8 +33,10 @@ def score(name: str, texts: Sequence[str], model: Path) -> list[float]:
     if name == "fastText":
         import fasttext
 
-        answers = fasttext.load_model(str(model)).predict([_tokens(text) for text in texts], k=2)
-        chances = (dict(zip(*answer, strict=True)) for answer in zip(*answers, strict=True))
+        # With numpy 2, the wrapper's own `predict` fails on one text and garbles a list's chances.
+        predict = fasttext.load_model(str(model)).f.predict
+        answers = (predict(_tokens(text) + "\n", 2, 0.0, "strict") for text in texts)
+        chances = ({label: chance for chance, label in answer} for answer in answers)
         return [math.log(each["__label__spam"] / each["__label__ham"]) for each in chances]
     pipeline = pickle.loads(model.read_bytes())
     if name == "Naive Bayes":

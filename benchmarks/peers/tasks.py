@@ -1,7 +1,7 @@
 """The seven tasks, in each of the forms that the contenders read."""
 
 import csv
-import email
+import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -27,8 +27,7 @@ class Part:
         """Write the form that is missing beside the original, a table or a folder."""
         part = cls(original, original.with_suffix(".csv"), original.with_suffix(""))
         if original.is_dir():
-            mails = ((label, path) for label in LABELS for path in mails_in(original / label))
-            write_table(part.table, ((label, _text(path.read_bytes())) for label, path in mails))
+            write_table(part.table, _as_rows(original))
         else:
             for number, (label, text) in enumerate(read_table(original)):
                 (part.folder / label).mkdir(parents=True, exist_ok=True)
@@ -36,7 +35,9 @@ class Part:
         return part
 
     def labels(self) -> list[str]:
-        return [label for label, _ in read_table(self.table)]
+        """The labels in the order of the original."""
+        labels = [label for label, _ in read_table(self.table)]
+        return sorted(labels) if self.original.is_dir() else labels
 
 
 def originals(tasks: Path, name: str) -> tuple[Path, Path]:
@@ -61,12 +62,10 @@ def write_table(path: Path, rows: Iterable[Sequence[str]]) -> None:
         csv.writer(file).writerows([("label", "text"), *rows])
 
 
-def _text(raw: bytes) -> str:
-    """A mail's sender, subject and text parts, for the peers that cannot read mail."""
-    message = email.message_from_bytes(raw)
-    pieces = [str(message.get(name, "")) for name in ("From", "Subject")]
-    for part in message.walk():
-        payload = part.get_payload(decode=True)
-        if part.get_content_maintype() == "text" and isinstance(payload, bytes):
-            pieces.append(payload.decode("latin-1"))
-    return "\n".join(pieces)
+def _as_rows(folder: Path) -> list[tuple[str, str]]:
+    """Each mail's label and text, shuffled, since fastText learns badly from sorted labels."""
+    from classifier.readers.message import parse  # The peers' own processes never need this.
+
+    mails = [(label, path) for label in LABELS for path in mails_in(folder / label)]
+    random.Random(0).shuffle(mails)
+    return [(label, parse(path.read_bytes()).content) for label, path in mails]
