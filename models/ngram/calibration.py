@@ -13,6 +13,9 @@ FIRMNESS = np.array([0.3, 1.5])
 MIN_SLOPE = 0.5
 # Between believing the training set's mix of labels (0) and taking them as equally common (1).
 BALANCE = 0.3
+# The final model has seen more examples than those that were tested, and may be surer by this over
+# the root of their number, up to a limit.
+GROWTH, MAX_GROWTH = 2.0, 0.15
 _STEPS = 30
 # The factors to choose from when the odds of three or more labels are weighed against each other.
 SHARPNESS = np.linspace(0.5, 1.5, 21)
@@ -40,7 +43,8 @@ def calibrate(margins: Floats, truth: Mask) -> tuple[float, float]:
         fit = fit - step
         if np.abs(step).max() < 1e-3:
             break
-    return max(float(fit[0]), MIN_SLOPE), float(fit[1])
+    surer: float = 1 + min(GROWTH / (len(truth) + 1) ** 0.5, MAX_GROWTH)
+    return surer * max(float(fit[0]), MIN_SLOPE), surer * float(fit[1])
 
 
 def sharpness(odds: Floats, labels: Indices) -> float:

@@ -10,7 +10,7 @@ from models.ngram.features import Floats, Indices
 from models.ngram.views import ZONES
 
 # An opening must have log odds of spam above this to overrule the rest of its text.
-MIN_HANDICAP = 2.0
+MIN_HANDICAP = 2.2
 WHOLE = ZONES - 1
 
 
