@@ -23,6 +23,8 @@ _Out = TypeVar("_Out")
 # A batch ends at this many records or bytes, whichever comes first.
 BATCH_RECORDS = 512
 BATCH_BYTES = 1_000_000
+# The first ones are smaller, so that the other cores start sooner.
+FIRST_BYTES = 150_000
 
 
 @frozen
@@ -52,8 +54,9 @@ def predict(
     """
 
     def checked() -> Iterator[Record]:
+        any_mail = Email("")
         for record in records:
-            point = Email("") if isinstance(record.body, bytes) else record.body
+            point = any_mail if isinstance(record.body, bytes) else record.body
             check_classifiable(model, point, record.source)
             yield record
 
@@ -115,13 +118,13 @@ def _each(
 
 
 def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    batch, size = [], 0
+    batch, size, room = [], 0, FIRST_BYTES
     for record in records:
         batch.append(record)
         size += record.size()
-        if len(batch) == BATCH_RECORDS or size >= BATCH_BYTES:
+        if len(batch) == BATCH_RECORDS or size >= room:
             yield batch
-            batch, size = [], 0
+            batch, size, room = [], 0, min(2 * room, BATCH_BYTES)
     if batch:
         yield batch
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from classifier.readers import css
@@ -31,21 +31,36 @@ def visible_text(body: LexborNode, rules: list[css.Rule]) -> str:
     papers = {css.WHITE, "transparent", *(value for name, value in said if name == "paper")}
     risky = {(name, colour) for colour in inks & papers for name in ("ink", "paper")}
     risky |= {item for item in said if item[1] is True}
-    suspects = [node for node, style in styled if not risky.isdisjoint(style.items())]
-    ruled = any(not risky.isdisjoint(rule.style.items()) for rule in rules)
-    if not ruled and all(map(page.shows, suspects)):
-        return body.text()
-    nodes = body.traverse(include_text=True)
-    texts = ((node, node.text_content or "") for node in nodes if node.is_text_node)
-    return "".join([text for node, text in texts if text.isspace() or page.shows(node.parent)])
+    if any(not risky.isdisjoint(rule.style.items()) for rule in rules):
+        doubtful = [body]
+    else:
+        suspects = (node for node, style in styled if not risky.isdisjoint(style.items()))
+        doubtful = [node for node in suspects if not page.shows(node)]
+    for node in page.unseen_text(doubtful):
+        node.decompose()
+    return body.text()
 
 
 class _Page:
     def __init__(self, own: dict[int, css.Style], rules: list[css.Rule]) -> None:
         self.own = own
         self._rules = rules
-        self._wanted = frozenset().union(*(rule.above for rule in rules))
+        wanted = frozenset[str]().union(*(rule.above for rule in rules))
         self._looks: dict[int, _Look] = {}
+        self._fitting = cache(partial(_fitting, rules, wanted))
+
+    def unseen_text(self, elements: list[LexborNode]) -> list[LexborNode]:
+        """The text nodes that cannot be seen within these elements, which may lie in each other."""
+        unseen, visited = [], set()
+        for element in elements:
+            if element.mem_id in visited:
+                continue
+            for node in element.traverse(include_text=True):
+                if not node.is_text_node:
+                    visited.add(node.mem_id)
+                elif not (node.text_content or " ").isspace() and not self.shows(node.parent):
+                    unseen.append(node)
+        return unseen
 
     def shows(self, node: LexborNode | None) -> bool:
         """Whether text directly inside the element can be seen."""
@@ -64,13 +79,17 @@ class _Page:
         """A child can undo its parent's size, colour and visibility, but not its being gone."""
         if style.get("gone"):
             return style, above
-        if node.tag in ("a", "x-a"):
+        tag = node.tag
+        if tag in ("a", "x-a"):
             style = style | {"ink": "link"}
-        fitting = []
+        fitting: list[css.Rule] = []
         if self._rules and node.is_element_node and len(self._looks) < _MAX_RULED:
-            names = _names(node)
-            fitting = [r for r in self._rules if r.names <= names and r.above <= above]
-            above |= names & self._wanted
+            attributes = node.attributes
+            fitting, above = self._fitting(
+                tag, attributes.get("class"), attributes.get("id"), above
+            )
+        if not fitting and node.mem_id not in self.own:
+            return style, above
         for layer in (
             *(rule.style for rule in fitting if not rule.important),
             self.own.get(node.mem_id),
@@ -78,7 +97,7 @@ class _Page:
         ):
             style = style | layer if layer else style
         if style.get("flat"):
-            style = style | {"flat": False, "gone": style.get("gone") or node.tag in _BLOCKS}
+            style = style | {"flat": False, "gone": style.get("gone") or tag in _BLOCKS}
         return style, above
 
 
@@ -95,8 +114,15 @@ def _own_style(*pairs: tuple[str, str | None]) -> css.Style:
     return found | css.style(attributes.get("style") or "")
 
 
-def _names(node: LexborNode) -> set[str]:
-    """The element's tag, classes and id, as a selector spells them."""
-    attributes = node.attributes
-    classes = (f".{name}" for name in (attributes.get("class") or "").lower().split())
-    return {(node.tag or "").removeprefix("x-"), f"#{attributes.get('id')}".lower(), *classes}
+def _fitting(
+    rules: list[css.Rule],
+    wanted: frozenset[str],
+    tag: str | None,
+    classes: str | None,
+    identifier: str | None,
+    above: frozenset[str],
+) -> tuple[list[css.Rule], frozenset[str]]:
+    """The rules that fit an element, and the `wanted` names that stand above its children."""
+    names = {f".{name}" for name in (classes or "").lower().split()}
+    names |= {(tag or "").removeprefix("x-"), f"#{identifier}".lower()}
+    return [r for r in rules if r.names <= names and r.above <= above], above | (names & wanted)
