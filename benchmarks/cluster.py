@@ -1,14 +1,18 @@
 """Classifying a large mailbox on a local Dask cluster of one worker, and of two."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+import dask
 from distributed import LocalCluster
 
 from benchmarks.measure import CLASSIFIER, Command, Run, measure, print_table, workspace
 
-COPIES = 30
+COPIES = 12
+# Dask sets this for its workers, to make them hand freed memory back at once.
+_TRIM = "MALLOC_TRIM_THRESHOLD_"
 
 
 def write_mailbox(corpus: Path, box: Path) -> None:
@@ -22,20 +26,35 @@ def write_mailbox(corpus: Path, box: Path) -> None:
         file.writelines([once] * COPIES)
 
 
+def on_cores(command: Command, cores: int) -> Run:
+    return measure(["taskset", "-c", f"0-{cores - 1}", *command], repeat=1)
+
+
 def on_cluster(command: Command, workers: int) -> Run:
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
     with LocalCluster(n_workers=workers, threads_per_worker=1, **local) as cluster:
-        return measure([*command, "--scheduler", cluster.scheduler_address])
+        return measure([*command, "--scheduler", cluster.scheduler_address], repeat=1)
+
+
+def on_untrimmed_cluster(command: Command, workers: int) -> Run:
+    os.environ.pop(_TRIM, None)
+    with dask.config.set({f"distributed.nanny.pre-spawn-environ.{_TRIM}": None}):
+        return on_cluster(command, workers)
 
 
 def rows(command: Command) -> Iterator[list[object]]:
-    pairs = {
-        "Dask workers": (on_cluster(command, 1), on_cluster(command, 2)),
-        "Local cores": (measure(["taskset", "-c", "0", *command]), measure(command)),
+    # The local cores come first, since a cluster changes this process's environment.
+    ways = {
+        "Local cores": on_cores,
+        "Dask workers": on_cluster,
+        f"Dask workers, without `{_TRIM}`": on_untrimmed_cluster,
     }
-    if len({run.output for pair in pairs.values() for run in pair}) != 1:
-        raise RuntimeError("the answers differ")
-    for name, (one, two) in pairs.items():
+    answers = set()
+    for name, way in ways.items():
+        one, two = way(command, 1), way(command, 2)
+        answers |= {one.output, two.output}
+        if len(answers) > 1:
+            raise RuntimeError("the answers differ")
         yield [name, one, two, f"{one.seconds / two.seconds:.2f}"]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import pickle
 import signal
 import sys
 import time
@@ -55,7 +56,10 @@ class Workers:
             raise IllegalArgumentException("the Dask cluster has no workers; start some first")
         # As a task's result, unlike scattered data, it is made again if its worker dies.
         sent = self._cluster.submit(_same, function, pure=False)
-        return _in_order(self._cluster.get_executor(pure=False), _call, batches, threads, sent)
+        executor = self._cluster.get_executor(pure=False)
+        # Packed, a batch is one value to Dask, which would otherwise inspect everything in it.
+        packed = _in_order(executor, _call_packed, map(pickle.dumps, batches), threads, sent)
+        return map(pickle.loads, packed)
 
     def _map_here(self, function: Callable[[_In], _Out], batches: Iterator[_In]) -> Iterator[_Out]:
         for batch in batches:
@@ -127,8 +131,8 @@ def _call_adopted(batch: Any) -> Any:
     return _adopted(batch)
 
 
-def _call(function: Callable[[_In], _Out], batch: _In) -> _Out:
-    return function(batch)
+def _call_packed(function: Callable[[Any], Any], batch: bytes) -> bytes:
+    return pickle.dumps(function(pickle.loads(batch)))
 
 
 def _same(value: _In) -> _In:
