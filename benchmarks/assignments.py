@@ -13,16 +13,16 @@ REPEAT = 7
 def tree(course: Path) -> Iterator[list[object]]:
     test = course / "data/emails/test.csv"
 
-    def score(path: Path) -> Run:
+    def score(path: Path, repeat: int) -> Run:
         answers = f"2\n{course}/trees/large.txt\n2\n4\n".encode()
-        return measure([CLASSIFIER, "menu", "--test", path], answers, REPEAT)
+        return measure([CLASSIFIER, "menu", "--test", path], answers, repeat)
 
-    def train(path: Path) -> Run:
-        return measure([CLASSIFIER, "menu", "--train", path], b"1\n4\n", REPEAT)
+    def train(path: Path, repeat: int) -> Run:
+        return measure([CLASSIFIER, "menu", "--train", path], b"1\n4\n", repeat)
 
     for job, run in [("load `large.txt` and score", score), ("train", train)]:
-        once, tenfold, hundredfold = (run(enlarged(test, n, fresh=True)) for n in (1, 10, 100))
-        yield [job, once, tenfold, hundredfold]
+        sizes = {1: REPEAT, 10: 3, 100: 1}
+        yield [job, *(run(enlarged(test, n, fresh=True), repeat) for n, repeat in sizes.items())]
 
 
 def word_filters(task: Path) -> Iterator[list[object]]:

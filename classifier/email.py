@@ -42,7 +42,7 @@ class Email:
             raise IllegalArgumentException(
                 f"an Email has no feature {feature!r}; ask for {WORD_PERCENT}WORD"
             )
-        return self._share(feature.removeprefix(WORD_PERCENT))
+        return self.counts.get(feature.removeprefix(WORD_PERCENT), 0) / self._length
 
     def getFeatures(self) -> frozenset[str]:
         return self.FEATURES
@@ -52,13 +52,14 @@ class Email:
         if not isinstance(other, Email):
             raise IllegalArgumentException(f"cannot part an Email from a {type(other).__name__}")
         first, second = sorted([list(self.counts), list(other.counts)])
-        gaps = {word: abs(self._share(word) - other._share(word)) for word in first + second}
+        mine, theirs = self._shares(), other._shares()
+        gaps = {word: abs(mine.get(word, 0) - theirs.get(word, 0)) for word in first + second}
         widest = max(gaps.values(), default=0.0)
         if widest == 0:
             raise InseparableError("the two mails have the same share of every word")
         tied = (word for word, gap in gaps.items() if gap == widest)
         word = java.first_in_hash_order(tied, len(gaps))
-        return Split.between(WORD_PERCENT + word, self._share(word), other._share(word))
+        return Split.between(WORD_PERCENT + word, mine.get(word, 0), theirs.get(word, 0))
 
     @classmethod
     def toClassifiable(cls, row: Sequence[str]) -> Email:
@@ -67,5 +68,6 @@ class Email:
             raise IllegalArgumentException("the row has no second cell to read a mail from")
         return cls(row[1])
 
-    def _share(self, word: str) -> float:
-        return self.counts.get(word, 0) / self._length
+    def _shares(self) -> dict[str, float]:
+        length = self._length
+        return {word: count / length for word, count in self.counts.items()}

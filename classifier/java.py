@@ -4,6 +4,7 @@ import math
 import re
 import struct
 from collections.abc import Iterable
+from functools import lru_cache
 
 # Python calls these four characters whitespace, and Java does not.
 _NOT_SPACE = "\x85\xa0\u2007\u202f"
@@ -39,6 +40,7 @@ def parse_double(text: str) -> float:
     return float(match[1])
 
 
+@lru_cache(maxsize=4096)
 def hash_code(text: str) -> int:
     """`String.hashCode`, as an unsigned 32-bit number."""
     code = 0

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -13,7 +13,7 @@ from attrs import evolve
 from classifier import files
 from classifier.email import Email
 from classifier.errors import IllegalArgumentException
-from classifier.readers import delimited, exercise, folder, jsonl, mbox, message, tabular, xlsx
+from classifier.readers import delimited, exercise, folder, jsonl, tabular, xlsx
 from classifier.readers.record import Options, Record
 
 if TYPE_CHECKING:
@@ -65,17 +65,26 @@ def _read_stream(stream: BinaryIO, name: str, options: Options, alone: bool) -> 
     suffix = os.path.splitext(name.lower().removesuffix(".gz"))[1]
     if head.startswith(_GZIP):
         yield from _read_gzip(whole, name, options, alone)
-    elif suffix == ".eml":
-        yield Record(name, None, whole.read())
-    elif suffix not in _DELIMITED and mbox.recognises(head):
-        yield from mbox.read(whole, name, options)
-    elif suffix not in _DELIMITED and message.recognises(head, options.expects_mail):
-        yield Record(name, None, whole.read())
+    elif suffix not in _DELIMITED and (mails := _read_mail(whole, head, name, suffix, options)):
+        yield from mails
     elif xlsx.recognises(head, suffix):
         yield from tabular.records(xlsx.read(whole.read(), name, options), options)
     else:
         with files.decoding(name):
             yield from _read_text(whole.read(), name, suffix, options, alone)
+
+
+def _read_mail(
+    stream: BinaryIO, head: bytes, name: str, suffix: str, options: Options
+) -> Iterable[Record] | None:
+    """The mails in the stream, or None, with nothing read, if it holds something else."""
+    from classifier.readers import mbox, message
+
+    if suffix != ".eml" and mbox.recognises(head):
+        return mbox.read(stream, name, options)
+    if suffix == ".eml" or message.recognises(head, options.expects_mail):
+        return [Record(name, None, stream.read())]
+    return None
 
 
 def _read_gzip(stream: BinaryIO, name: str, options: Options, alone: bool) -> Iterator[Record]:
