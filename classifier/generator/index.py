@@ -85,4 +85,5 @@ class Index:
     def _tokens_at(self, keys: Keys, distance: int) -> NDArray[np.uint32]:
         """The token this far from each key's position, or END if that is outside the text."""
         positions = (keys & self._position_mask).view(np.int64) + distance
-        return np.asarray(self.text).take(positions, mode="clip")
+        tokens: NDArray[np.uint32] = np.asarray(self.text).take(positions, mode="clip")
+        return tokens

@@ -35,7 +35,8 @@ class Guard:
             return np.full(odds.shape[-1], WHOLE)
         spam = odds[self.spam]
         padded = spam.max(axis=0) - self.handicap > np.maximum(spam[WHOLE], 0)
-        return np.where(padded, spam.argmax(axis=0), WHOLE)
+        openings: Indices = np.where(padded, spam.argmax(axis=0), WHOLE)
+        return openings
 
     def decide(self, odds: Floats) -> Floats:
         """The log odds that count, by text and label."""

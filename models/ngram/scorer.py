@@ -98,7 +98,7 @@ class Scorer:
         weights = np.zeros(BUCKETS, np.int16)
         scales = np.full(BUCKETS, int(state["scale"]), np.uint8)
         weights[buckets], scales[buckets] = own_weights, own_scales
-        in_range(scales.min(), 0)
+        in_range(int(scales.min()), 0)
         return cls(weights, scales, in_range(state["step"], 0), in_range(state["bias"]))
 
 
