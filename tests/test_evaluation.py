@@ -30,7 +30,9 @@ def test_the_figures_are_scikit_learns(pairs):
     assert found.auc == pytest.approx(metrics.roc_auc_score(truth, odds))
     assert metrics.auc(*zip(*found.curve.points(), strict=True)) == pytest.approx(found.auc)
     assert found.accuracy == metrics.accuracy_score(truth, found.predicted)
-    precision, recall, *_ = metrics.precision_recall_fscore_support(truth, found.predicted)
+    precision, recall, *_ = metrics.precision_recall_fscore_support(
+        truth, found.predicted, average=None
+    )
     assert [found.precision("spam"), found.recall("spam")] == [precision[1], recall[1]]
 
 

@@ -57,7 +57,7 @@ class Place:
         # SQLite's lock is portable, has a time limit, and ends with its process.
         if not self._lock.exists():
             self._lock.touch(0o600)
-        with closing(sqlite3.connect(self._lock, patience, isolation_level=None)) as lock:
+        with closing(sqlite3.connect(self._lock, timeout=patience, isolation_level=None)) as lock:
             try:
                 lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
             except sqlite3.OperationalError as error:

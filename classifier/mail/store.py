@@ -193,7 +193,7 @@ def writing(path: Path) -> Iterator[Store]:
 def _connection(path: Path, mode: str, patience: float) -> sqlite3.Connection:
     address = f"{path.absolute().as_uri()}?{mode}"
     return sqlite3.connect(
-        address, patience, isolation_level=None, check_same_thread=False, uri=True
+        address, timeout=patience, isolation_level=None, check_same_thread=False, uri=True
     )
 
 

@@ -80,7 +80,7 @@ def _features(text: Spelling) -> Features:
 def _places(texts: Codes, lengths: Indices) -> Codes:
     """The place of each character."""
     edges = np.minimum(_ZONE_EDGES, lengths[:, None])
-    places: Codes = texts[:, None] + np.arange(ZONES, dtype=np.uint32)
+    places: Codes = (texts[:, None] + np.arange(ZONES)).astype(np.uint32)
     return places.repeat((edges[:, 1:] - edges[:, :-1]).ravel())
 
 
