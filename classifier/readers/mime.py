@@ -20,6 +20,8 @@ _MAX_PARTS = _EFFORT // _PART_EFFORT
 _MAX_VALUE = 4096
 
 _FIELD = re.compile(rb"(?:([!-9;-~]++)[ \t]*+:)?(.*+(?:\n[ \t].*+)*)\n")
+# The blank line, where an editor has left spaces on it: no field follows.
+_PADDED_BLANK = re.compile(rb"\n[ \t]++\n(?![ \t]|[!-9;-~]++:)")
 _ENVELOPE = re.compile(rb">?From (?![ \t]*:).*\n")
 _TYPE = re.compile(rb"[\s\"]*+([\w.+-]++/[\w.+-]++)")
 _PARAMETER = re.compile(rb'[;\s]([\w-]++)(\*\d++)?(\*?)\s*+=\s*+(?:"([^"]*+)"?|([^;\n]*+))')
@@ -149,6 +151,8 @@ def _part(raw: bytes) -> Part:
         head, body = raw[:MAX_HEAD].removesuffix(b"\n") + b"\n", raw[MAX_HEAD:]
     fields = _FIELD.findall(head)
     values = {name.lower(): value for name, value in reversed(fields)}
+    if b"" in values and (padded := _PADDED_BLANK.search(head)):
+        return _part(raw[: padded.start()] + b"\n\n" + raw[padded.end() :])
     declared = values.get(b"content-type", b"")[:_MAX_VALUE]
     kind = _TYPE.match(declared)
     media = kind[1].lower() if kind else b"text/plain"

@@ -248,3 +248,8 @@ def test_other_filters_marks_and_odd_dates_leave_no_trace(tag):
         "Received: by a; 1 JAN 2024 00:00:00 +0000\nReceived: by b, 1 Jan 2024 00:00:00 +0000\n\n"
     )
     assert message.parse(raw.encode()).headers == "Received: by a\nReceived: by b\nSubject: Hi"
+
+
+def test_spaces_on_the_blank_line_still_end_the_header():
+    clean = b"From: a@example.org\nSubject: Hi\n\nSome text\n\nand more\n"
+    assert message.parse(clean.replace(b"Hi\n\n", b"Hi\n \n")) == message.parse(clean)
