@@ -1,5 +1,6 @@
 """The `classifier` command. Each subcommand is a module here with a `command` in it."""
 
+import atexit
 import gc
 import io
 import os
@@ -71,5 +72,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # We make many small objects and few cycles; the usual pace of collecting costs a tenth.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # Spares a last search for cycles, which takes 20 ms.
     # Our arrays are too small to gain from BLAS threads, which take 30 ms to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -19,7 +19,11 @@ _FORMATTING = r"(?=(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s
 _OPENING, _CLOSING = (re.compile(start + _FORMATTING, re.I | re.A) for start in ("<", "</"))
 _ROOT = re.compile(r"<(?=html|body)", re.I | re.A)
 # Words part at these tags, and run on across the others, as in `V<b>i</b>agra`.
-_BLOCK = re.compile(r"<(?=t[dh]|br|/?(?:p\b|div|li\b|h[1-6r]|ta|ce|bl|pre|d[dt]|op))", re.I | re.A)
+_BLOCK = re.compile(
+    r"<(?<!\s<)(?!/?+[afis])"  # Most tags need no space, and these quick looks show it.
+    r"(?=t[dh]|br|/?(?:p\b|div|li\b|h[1-6r]|ta|ce|bl|pre|d[dt]|op))",
+    re.I | re.A,
+)
 _TAG = re.compile(r"<[^<>]*+>")
 _NEVER_SHOWN = "script,style,title,template,iframe,noembed,noframes"
 _ON_SCREEN = (None, "", "all", "screen")
