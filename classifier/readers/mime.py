@@ -149,10 +149,15 @@ def _part(raw: bytes) -> Part:
         head, body = raw[: end + 1], raw[end + 2 :]
     else:
         head, body = raw[:MAX_HEAD].removesuffix(b"\n") + b"\n", raw[MAX_HEAD:]
+    part = _parted(head, body)
+    if b"" in part.values and (padded := _PADDED_BLANK.search(head)):
+        return _parted(head[: padded.start() + 1], raw[padded.end() :])
+    return part
+
+
+def _parted(head: bytes, body: bytes) -> Part:
     fields = _FIELD.findall(head)
     values = {name.lower(): value for name, value in reversed(fields)}
-    if b"" in values and (padded := _PADDED_BLANK.search(head)):
-        return _part(raw[: padded.start()] + b"\n\n" + raw[padded.end() :])
     declared = values.get(b"content-type", b"")[:_MAX_VALUE]
     kind = _TYPE.match(declared)
     media = kind[1].lower() if kind else b"text/plain"

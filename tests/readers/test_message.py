@@ -253,3 +253,8 @@ def test_other_filters_marks_and_odd_dates_leave_no_trace(tag):
 def test_spaces_on_the_blank_line_still_end_the_header():
     clean = b"From: a@example.org\nSubject: Hi\n\nSome text\n\nand more\n"
     assert message.parse(clean.replace(b"Hi\n\n", b"Hi\n \n")) == message.parse(clean)
+
+
+def test_any_number_of_padded_blank_lines_hide_no_text():
+    raw = b"From: a@example.org\nstray\n" + b" \n" * 50_000 + b"first\n\nsecond\n"
+    assert message.parse(raw).content.split() == ["a@example.org", "stray", "first", "second"]
