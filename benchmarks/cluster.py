@@ -8,9 +8,10 @@ from pathlib import Path
 import dask
 from distributed import LocalCluster
 
-from benchmarks.measure import CLASSIFIER, Command, Run, measure, print_table, workspace
+from benchmarks.measure import CLASSIFIER, Command, Run, measure, medians, print_table, workspace
 
 COPIES = 12
+ROUNDS = 3
 # Dask sets this for its workers, to make them hand freed memory back at once.
 _TRIM = "MALLOC_TRIM_THRESHOLD_"
 
@@ -51,7 +52,7 @@ def rows(command: Command) -> Iterator[list[object]]:
     }
     answers = set()
     for name, way in ways.items():
-        one, two = way(command, 1), way(command, 2)
+        one, two = medians([(way(command, 1), way(command, 2)) for _ in range(ROUNDS)])
         answers |= {one.output, two.output}
         if len(answers) > 1:
             raise RuntimeError("the answers differ")

@@ -70,6 +70,12 @@ def workspace(*archives: str) -> Iterator[Path]:
         yield Path(folder)
 
 
+def medians(turns: list[tuple[Run, Run]]) -> list[Run]:
+    """The median run of each of two contenders that took turns."""
+    sides = zip(*turns, strict=True)
+    return [sorted(runs, key=lambda run: run.seconds)[len(turns) // 2] for runs in sides]
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a Markdown table, each row as soon as it is measured."""
     print("| " + " | ".join(header) + " |\n" + "| --- " * len(header) + "|", flush=True)

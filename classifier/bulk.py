@@ -25,6 +25,8 @@ BATCH_RECORDS = 512
 BATCH_BYTES = 1_000_000
 # The first ones are smaller, so that the other cores start sooner.
 FIRST_BYTES = 150_000
+# A cluster's scheduler spends milliseconds on each batch, so those are this many times as large.
+CLUSTER_SCALE = 4
 
 
 @frozen
@@ -109,7 +111,7 @@ def _each(
     waiting: deque[list[Record]] = deque()
 
     def bodies() -> Iterator[list[Body]]:
-        for batch in _batches(records):
+        for batch in _batches(records, CLUSTER_SCALE if workers and workers.is_cluster else 1):
             waiting.append(batch)
             yield [record.body for record in batch]
 
@@ -117,14 +119,14 @@ def _each(
         yield from zip(waiting.popleft(), results, strict=True)
 
 
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+def _batches(records: Iterable[Record], scale: int) -> Iterator[list[Record]]:
     batch, size, room = [], 0, FIRST_BYTES
     for record in records:
         batch.append(record)
         size += record.size()
-        if len(batch) == BATCH_RECORDS or size >= room:
+        if len(batch) == scale * BATCH_RECORDS or size >= room:
             yield batch
-            batch, size, room = [], 0, min(2 * room, BATCH_BYTES)
+            batch, size, room = [], 0, min(2 * room, scale * BATCH_BYTES)
     if batch:
         yield batch
 

@@ -47,6 +47,10 @@ class Workers:
     def __exit__(self, *error: object) -> None:
         self._open.close()
 
+    @property
+    def is_cluster(self) -> bool:
+        return self._cluster is not None
+
     def map(self, function: Callable[[_In], _Out], batches: Iterable[_In]) -> Iterator[_Out]:
         """The function's result for each batch, lazily. The function travels only once."""
         if self._cluster is None:

@@ -55,7 +55,7 @@ def test_a_killed_local_worker_is_an_error_and_no_hang():
 
 @pytest.mark.parametrize("command", ["classify", "evaluate"])
 def test_a_cluster_gives_the_same_answers(run, cluster, monkeypatch, command):
-    monkeypatch.setattr(bulk, "BATCH_RECORDS", 16)
+    monkeypatch.setattr(bulk, "BATCH_RECORDS", 4)
     remote = ["--scheduler", cluster.scheduler_address]
     run("train", "data/emails/train.csv", "-m", "here")
     run("train", "data/emails/train.csv", "-m", "there", *remote)
@@ -73,7 +73,7 @@ def test_a_cluster_compares_to_the_same_errors(run, cluster):
 
 
 def test_a_cluster_worker_killed_mid_run_loses_nothing(cluster, monkeypatch):
-    monkeypatch.setattr(bulk, "BATCH_RECORDS", 8)
+    monkeypatch.setattr(bulk, "BATCH_RECORDS", 2)
     model, records = registry.load("trees/emails.txt"), list(readers.read("data/emails/train.csv"))
     with Client(cluster) as client, Workers(cluster.scheduler_address) as workers:
         answers = bulk.predict(model, records, workers)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.measure import CLASSIFIER, Command, Run, print_table
+from benchmarks.measure import CLASSIFIER, Command, medians, print_table
 from benchmarks.peers.contenders import BOGOFILTER, FASTTEXT, NGRAM, run
 from benchmarks.peers.tasks import LABELS, RAW_MAIL, Part, mails_in, originals
 
@@ -52,13 +52,8 @@ def _race(
     job: str, ours: Command, theirs: Command, peer: str = BOGOFILTER.name, rounds: int = ROUNDS
 ) -> list[object]:
     """Run the two in turn, so that both meet the same noise, and keep each one's median run."""
-    turns = [(run(ours), run(theirs)) for _ in range(rounds)]
-    us, them = (_median(list(runs)) for runs in zip(*turns, strict=True))
+    us, them = medians([(run(ours), run(theirs)) for _ in range(rounds)])
     return [job, us, peer, them, f"{them.seconds / us.seconds:.2f}"]
-
-
-def _median(runs: list[Run]) -> Run:
-    return sorted(runs, key=lambda each: each.seconds)[len(runs) // 2]
 
 
 def _linked(mails: list[Path], folder: Path) -> Path:

@@ -86,7 +86,7 @@ def _mail(stored: bytearray) -> Iterator[bytes]:
     if raw.endswith((b"\n\n", b"\r\n\r\n")):
         raw = raw[:-1].removesuffix(b"\r")
     if raw and not raw.isspace():
-        yield _QUOTED.sub(b"\n", raw, _MOST_QUOTED) if b">From " in raw else raw
+        yield _QUOTED.sub(b"\n", raw, _MOST_QUOTED)
 
 
 def _marks(raw: bytes) -> mime.Part | None:
