@@ -52,10 +52,11 @@ def rows(command: Command) -> Iterator[list[object]]:
     }
     answers = set()
     for name, way in ways.items():
-        one, two = medians([(way(command, 1), way(command, 2)) for _ in range(ROUNDS)])
-        answers |= {one.output, two.output}
+        turns = [(way(command, 1), way(command, 2)) for _ in range(ROUNDS)]
+        answers |= {run.output for turn in turns for run in turn}
         if len(answers) > 1:
             raise RuntimeError("the answers differ")
+        one, two = medians(turns)
         yield [name, one, two, f"{one.seconds / two.seconds:.2f}"]
 
 
