@@ -20,7 +20,8 @@ _OPENING, _CLOSING = (re.compile(start + _FORMATTING, re.I | re.A) for start in 
 _ROOT = re.compile(r"<(?=html|body)", re.I | re.A)
 # Words part at these tags, and run on across the others, as in `V<b>i</b>agra`.
 _BLOCK = re.compile(
-    r"<(?<!\s<)(?!/?+[afis])"  # Most tags need no space, and these quick looks show it.
+    r"<(?<!\s<)"  # A tag that follows a space needs no other.
+    r"(?!/?+[afis])"  # A quick way out for the commonest tags. None below may start like these.
     r"(?=t[dh]|br|/?(?:p\b|div|li\b|h[1-6r]|ta|ce|bl|pre|d[dt]|op))",
     re.I | re.A,
 )
