@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.measure import CLASSIFIER, Run, measure, print_table, workspace
 from classifier.mail import Inbox, Judge
-from classifier.mail.entry import entry
+from classifier.mail.store.stored_mail import to_stored
 from classifier.readers import Record, message
 
 Mail = tuple[str, bytes]
@@ -34,7 +34,7 @@ def mails(folder: Path) -> list[Mail]:
 
 def by_date(labelled: Sequence[Mail]) -> tuple[list[Mail], list[Mail]]:
     """The older half and the newer half."""
-    ordered = sorted(labelled, key=lambda mail: entry(mail[1]).sent)
+    ordered = sorted(labelled, key=lambda mail: to_stored(mail[1]).sent)
     return ordered[: len(ordered) // 2], ordered[len(ordered) // 2 :]
 
 

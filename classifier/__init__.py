@@ -1,15 +1,18 @@
 """The contracts of a classifier, and everything that works with any classifier."""
 
+import sys
+
 from classifier import registry
-from classifier.base import Classifier
-from classifier.classifiable import Classifiable
-from classifier.email import Email
+from classifier.core import java
+from classifier.core.base import Classifier
+from classifier.core.classifiable import Classifiable
+from classifier.core.email import Email
+from classifier.core.evidence import Evidence, Step
+from classifier.core.loader import DataLoader
+from classifier.core.row import Row
+from classifier.core.split import Split
+from classifier.core.weather import Weather
 from classifier.errors import IllegalArgumentException, InseparableError
-from classifier.evidence import Evidence, Step
-from classifier.loader import DataLoader
-from classifier.row import Row
-from classifier.split import Split
-from classifier.weather import Weather
 
 __all__ = [
     "Classifiable",
@@ -23,5 +26,9 @@ __all__ = [
     "Split",
     "Step",
     "Weather",
+    "java",
     "registry",
 ]
+
+# Like `os.path`, it can be imported by the name under which it is exported.
+sys.modules[f"{__name__}.java"] = java

@@ -4,26 +4,25 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from attrs import frozen
 
 from classifier import registry, settings, thresholds
-from classifier.base import Classifier
-from classifier.classifiable import Classifiable
-from classifier.email import Email
+from classifier.core.base import Classifier
+from classifier.core.email import Email
 from classifier.errors import IllegalArgumentException
 from classifier.labels import best, same, unify
 from classifier.parallel import Workers
 from classifier.readers.record import Body, Record, to_point
-from classifier.validation import check_classifiable
+from classifier.validation import describe
 
 _Out = TypeVar("_Out")
 
-# A batch ends at this many records or bytes, whichever comes first.
+# A batch ends at this many records or bytes: worth sending to a worker, and quick to finish.
 BATCH_RECORDS = 512
 BATCH_BYTES = 1_000_000
-# The first ones are smaller, so that the other cores start sooner.
+# Bytes in the first batch. It is smaller, so that the other cores start sooner.
 FIRST_BYTES = 150_000
 # A cluster's scheduler spends milliseconds on each batch, so those are this many times as large.
 CLUSTER_SCALE = 4
@@ -59,7 +58,11 @@ def predict(
         any_mail = Email("")
         for record in records:
             point = any_mail if isinstance(record.body, bytes) else record.body
-            check_classifiable(model, point, record.source)
+            if not model.canClassify(point):
+                raise IllegalArgumentException(
+                    f"{record.source}: this model cannot classify {describe(point)}; "
+                    "give it data like the data that it was trained on"
+                )
             yield record
 
     for record, scores in _each(partial(_scores, model), checked(), workers):
@@ -73,7 +76,7 @@ def examples(
     records: Iterable[Record],
     workers: Workers | None = None,
     cls: type[Classifier] = Classifier,
-) -> tuple[list[Classifiable], list[str]]:
+) -> tuple[list[Any], list[str]]:
     """The records' points, prepared for `cls`, and their labels with one spelling each."""
     data, labels = [], []
     for record, point in _each(partial(_prepared, cls), records, workers):
@@ -135,7 +138,7 @@ def _scores(model: Classifier, bodies: list[Body]) -> list[dict[str, float]]:
     return model.scores_many([to_point(body) for body in bodies])
 
 
-def _prepared(cls: type[Classifier], bodies: list[Body]) -> Sequence[Classifiable]:
+def _prepared(cls: type[Classifier], bodies: list[Body]) -> Sequence[Any]:
     points = [to_point(body) for body in bodies]
     # Data of the wrong kind is left for the constructor to refuse.
     return cls.prepare(points) if all(isinstance(p, cls.accepts) for p in points) else points

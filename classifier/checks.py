@@ -9,13 +9,13 @@ from functools import partial
 from attrs import Factory, frozen
 
 from classifier import modelfile, registry
-from classifier.base import Classifier
-from classifier.classifiable import Classifiable
-from classifier.email import Email
+from classifier.core.base import Classifier
+from classifier.core.classifiable import Classifiable
+from classifier.core.email import Email
+from classifier.core.row import Row
+from classifier.core.weather import Weather
 from classifier.errors import IllegalArgumentException
 from classifier.labels import best
-from classifier.row import Row
-from classifier.weather import Weather
 
 _HAMS = ["lunch at noon", "see you at the meeting", "notes from class", "dinner with café friends"]
 _SPAMS = ["win cash now", "free prize inside", "claim £100 cash", "cheap pills win free"]

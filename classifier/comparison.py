@@ -9,14 +9,15 @@ from itertools import chain, product
 
 from attrs import frozen
 
-from classifier import bulk, registry
-from classifier.errors import IllegalArgumentException, one_line
+from classifier import bulk, folds, registry
+from classifier.errors import Advice, IllegalArgumentException, Setting, message, one_line, prefixed
 from classifier.evaluation import Evaluation
 from classifier.labels import unify
 from classifier.parallel import Workers
 from classifier.readers import Record
 from classifier.validation import check_training
 
+# The customary number: each trial trains on four fifths of the data.
 FOLDS = 5
 
 #: Records to train on, and records to test on.
@@ -45,15 +46,17 @@ def cross_validation(records: Sequence[Record], seed: int = 0) -> list[Trial]:
     labels = unify(record.true_label() for record in records)
     if sum(count > 1 for count in Counter(labels).values()) < 2:
         raise IllegalArgumentException(
-            "cross-validation needs two labels with two examples each; add more, or give --test"
+            Advice(
+                "cross-validation needs two labels with two examples each",
+                "add more, or give {}",
+                Setting("test"),
+            )
         )
     order = random.Random(seed).sample(range(len(records)), len(records))
-    order.sort(key=labels.__getitem__)
-    folds = min(FOLDS, len(records))
-    tested = [set(order[fold::folds]) for fold in range(folds)]
+    dealt = list(zip(records, folds.stratified(labels, order, FOLDS), strict=True))
     return [
-        ([r for i, r in enumerate(records) if i not in test], [records[i] for i in sorted(test)])
-        for test in tested
+        ([r for r, fold in dealt if fold != tested], [r for r, fold in dealt if fold == tested])
+        for tested in range(min(FOLDS, len(records)))
     ]
 
 
@@ -83,7 +86,7 @@ def compare(
     results, failures = [], []
     for name in chosen:
         own = [next(outcomes) for _ in trials]
-        if failure := next((f"{name}: {each}" for each in own if isinstance(each, str)), None):
+        if failure := next((each for each in own if isinstance(each, str)), None):
             failures.append(failure)
             continue
         seconds, answers = zip(*(each for each in own if not isinstance(each, str)), strict=True)
@@ -93,7 +96,7 @@ def compare(
     if failures and (names or not results):
         raise IllegalArgumentException(failures[0])
     for failure in failures:
-        note(f"left out {failure}")
+        note(prefixed("left out ", failure))
     return sorted(results, key=lambda result: (result.evaluation.errors, result.seconds))
 
 
@@ -119,7 +122,7 @@ def _run(trials: Sequence[Trial], spam_label: str | None, job: tuple[str, int]) 
         model = bulk.train(name, training, spam_label=spam_label)
         answers = [(each.label, each.scores) for each in bulk.predict(model, test)]
     except IllegalArgumentException as error:
-        return one_line(error)
+        return message(error, name)
     except Exception as error:  # noqa: BLE001 - A broken plugin breaks only itself.
-        return f"{type(error).__name__}: {one_line(error)}"
+        return f"{name}: {type(error).__name__}: {one_line(error)}"
     return time.perf_counter() - started, answers

@@ -4,12 +4,13 @@ import io
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from classifier import modelfile, treefile
-from classifier.base import Classifier
+from classifier import modelfile
+from classifier.core import treefile
+from classifier.core.base import Classifier
+from classifier.core.split import Split
+from classifier.core.treefile import Entry
 from classifier.errors import IllegalArgumentException
 from classifier.printable import visible
-from classifier.split import Split
-from classifier.treefile import Entry
 
 # Deeper levels are numbered instead, or a deep tree's text would be nearly all spaces.
 _MAX_INDENT = 30

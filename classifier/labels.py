@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from unicodedata import normalize
 
-from classifier.errors import IllegalArgumentException
+from classifier.errors import Advice, IllegalArgumentException, Setting
 
 OVERALL = "Overall"
+# Labels in one message: as many as can be read on a line or two.
+_MAX_LISTED = 20
 
 
 def best(scores: Mapping[str, float]) -> str:
@@ -29,18 +31,31 @@ def find_spam(labels: Collection[str], named: str | None = None) -> str | None:
     return None
 
 
-def ham_and_spam(
-    labels: Collection[str], named: str | None = None, cure: str = "--spam-label"
-) -> tuple[str, str]:
+def ham_and_spam(labels: Collection[str], named: str | None = None) -> tuple[str, str]:
     """Two labels as (ham, spam). Raises IllegalArgumentException if it is unclear which."""
-    listed = ", ".join(sorted(labels))
     if len(labels) != 2:
+        listed = ", ".join(sorted(labels))
         raise IllegalArgumentException(f"expected two labels, ham and spam, but got: {listed}")
     spam = find_spam(labels, named)
     if spam is None:
-        raise IllegalArgumentException(f"which of {listed} means spam? Name it with {cure}")
+        raise _unclear_spam(labels)
     (ham,) = set(labels) - {spam}
     return ham, spam
+
+
+def as_ham_or_spam(labels: Collection[str], named: str | None = None) -> dict[str, str]:
+    """Each of any number of lower-case labels -> "ham" or "spam".
+
+    Raises IllegalArgumentException where that would be a guess.
+    """
+    chosen = find_spam(labels, named) if named else None
+    spam = {chosen, None if chosen and chosen.isdigit() else find_spam(labels)} & set(labels)
+    others = set(labels) - spam
+    is_usual = others <= {"ham", "0"}
+    is_pair = spam and len(others) == 1 and not named
+    if not (chosen or is_usual or is_pair):
+        raise _unclear_spam(labels)
+    return {label: "spam" if label in spam else "ham" for label in labels}
 
 
 def same(label: str, other: str) -> bool:
@@ -65,6 +80,11 @@ def accuracy_by_label(truth: Sequence[str], predicted: Sequence[str]) -> dict[st
     right = Counter(label for label, guess in zip(truth, predicted, strict=True) if label == guess)
     shares = {label: right[label] / totals[label] for label in sorted(totals)}
     return {OVERALL: right.total() / len(truth), **shares}
+
+
+def _unclear_spam(labels: Collection[str]) -> IllegalArgumentException:
+    problem = f"which of {', '.join(sorted(labels)[:_MAX_LISTED])} means spam?"
+    return IllegalArgumentException(Advice(problem, "Name it with {}", Setting("spam_label")))
 
 
 @lru_cache(maxsize=1024)

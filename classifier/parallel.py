@@ -14,7 +14,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from classifier import extras
-from classifier.errors import IllegalArgumentException
+from classifier.errors import Advice, IllegalArgumentException, Setting
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -23,10 +23,11 @@ _In = TypeVar("_In")
 _Out = TypeVar("_Out")
 
 # A batch that takes less than this is not worth sending to another process.
-_WORTH_SENDING = 0.008
+_MIN_BATCH_SECONDS = 0.008
 # Batches under way for each worker: enough to keep it busy, few enough to bound memory.
 _BACKLOG = 3
-_CONNECT_SECONDS = 10
+# Long enough for a scheduler that is just starting.
+_CONNECT_TIMEOUT_SECONDS = 10
 
 
 class Workers:
@@ -59,7 +60,7 @@ class Workers:
         if not threads:
             raise IllegalArgumentException("the Dask cluster has no workers; start some first")
         # As a task's result, unlike scattered data, it is made again if its worker dies.
-        sent = self._cluster.submit(_same, function, pure=False)
+        sent = self._cluster.submit(_identity, function, pure=False)
         executor = self._cluster.get_executor(pure=False)
         # Packed, a batch is one value to Dask, which would otherwise inspect everything in it.
         packed = _in_order(executor, _call_packed, map(pickle.dumps, batches), threads, sent)
@@ -69,7 +70,7 @@ class Workers:
         for batch in batches:
             started = time.perf_counter()
             result = function(batch)
-            slow = time.perf_counter() - started > _WORTH_SENDING
+            slow = time.perf_counter() - started > _MIN_BATCH_SECONDS
             yield result
             if slow and self._cores > 1:
                 break
@@ -83,9 +84,9 @@ class Workers:
 
         # Forked workers start at once, with the model already in their memory.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        with ProcessPoolExecutor(self._cores, context, _adopt, (function,)) as executor:
+        with ProcessPoolExecutor(self._cores, context, _set_function, (function,)) as executor:
             try:
-                yield from _in_order(executor, _call_adopted, chain(ahead, batches), self._cores)
+                yield from _in_order(executor, _call_function, chain(ahead, batches), self._cores)
             except BrokenExecutor as error:
                 raise OSError("a worker process was killed; is memory short?") from error
 
@@ -111,33 +112,37 @@ def _usable_cores() -> int:
 
 
 def _connect(address: str) -> Any:
-    extras.require("dask", "--scheduler")
+    extras.require("dask", "working on a cluster")
     from distributed import Client
 
     try:
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        return Client(address, timeout=_CONNECT_TIMEOUT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise IllegalArgumentException(
-            f"no Dask scheduler answers at {address}; check the address, or leave out --scheduler"
+            Advice(
+                f"no Dask scheduler answers at {address}",
+                "check the address, or leave out {}",
+                Setting("scheduler"),
+            )
         ) from error
 
 
-_adopted: Callable[[Any], Any]
+_function: Callable[[Any], Any]
 
 
-def _adopt(function: Callable[[Any], Any]) -> None:
-    global _adopted
-    _adopted = function
+def _set_function(function: Callable[[Any], Any]) -> None:
+    global _function
+    _function = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
 
 
-def _call_adopted(batch: Any) -> Any:
-    return _adopted(batch)
+def _call_function(batch: Any) -> Any:
+    return _function(batch)
 
 
 def _call_packed(function: Callable[[Any], Any], batch: bytes) -> bytes:
     return pickle.dumps(function(pickle.loads(batch)))
 
 
-def _same(value: _In) -> _In:
+def _identity(value: _In) -> _In:
     return value

@@ -24,7 +24,7 @@ _LINES = ("-", "--", "-.", ":")
 
 def file_format(path: files.PathLike) -> str:
     """The format that a file's name asks for. Raises unless a plot can be made in it."""
-    extras.require("plot", "--plot")
+    extras.require("plot", "plotting")
     suffix = os.path.splitext(path)[1].lower().removeprefix(".")
     if suffix not in FORMATS:
         raise IllegalArgumentException(f"{path}: end a plot's name with .{', .'.join(FORMATS)}")

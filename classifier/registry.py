@@ -8,8 +8,8 @@ from pkgutil import resolve_name
 from typing import TypeVar
 
 from classifier import files, modelfile
-from classifier.base import Classifier
-from classifier.errors import IllegalArgumentException
+from classifier.core.base import Classifier
+from classifier.errors import IllegalArgumentException, message
 
 BUILT_IN = {
     "bayes": "models.bayes:NaiveBayes",
@@ -78,7 +78,7 @@ def load(path: files.PathLike) -> Classifier:
         except UnicodeDecodeError as error:
             raise IllegalArgumentException(f"{path}: not a model, which is UTF-8 text") from error
         except IllegalArgumentException as error:
-            raise IllegalArgumentException(f"{path}: {error}") from error
+            raise IllegalArgumentException(message(error, path)) from error
 
 
 def save(model: Classifier, path: files.PathLike, mode: int = 0o666) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from attrs import frozen
 
-from classifier.base import Classifier
-from classifier.classifiable import Classifiable
+from classifier.core.base import Classifier
+from classifier.core.classifiable import Classifiable
 from classifier.errors import IllegalArgumentException
 
 Trainer = Callable[[Sequence[Classifiable], Sequence[str]], Classifier]

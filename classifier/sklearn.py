@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier import extras, registry, settings
-from classifier.classifiable import Classifiable
-from classifier.email import Email
+from classifier.core.classifiable import Classifiable
+from classifier.core.email import Email
+from classifier.core.row import Row
 from classifier.errors import IllegalArgumentException
-from classifier.row import Row
 
 extras.require("sklearn", "classifier.sklearn")
 

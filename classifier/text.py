@@ -3,9 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from classifier.base import Classifier
-from classifier.classifiable import Classifiable
-from classifier.email import Email
+from classifier.core.base import Classifier
+from classifier.core.classifiable import Classifiable
+from classifier.core.email import Email
 from classifier.errors import IllegalArgumentException
 from classifier.labels import best
 from classifier.validation import describe

@@ -11,14 +11,14 @@ from classifier.errors import IllegalArgumentException
 from classifier.labels import ham_and_spam
 
 # Stands in for certainty, so that every threshold can be written down.
-_SURE = 1e15
+_MAX_LOG_ODDS = 1e15
 # Enough digits to land between any two neighbouring floats.
 _MAX_DIGITS = 25
 
 
 @frozen
 class Threshold:
-    """A threshold, as a log and as `--threshold` takes it, and what it costs."""
+    """A threshold, as a log and as `parse_odds` takes it, and what it costs."""
 
     log_odds: float
     odds: str
@@ -26,9 +26,9 @@ class Threshold:
     spam_missed: int
 
 
-def log_odds(scores: Mapping[str, float], ham: str, spam: str) -> float:
+def log_odds(scores: Mapping[str, float], ham: str = "ham", spam: str = "spam") -> float:
     """The natural log of the odds that the input is spam."""
-    return max(-_SURE, min(scores[spam] - scores[ham], _SURE))
+    return max(-_MAX_LOG_ODDS, min(scores[spam] - scores[ham], _MAX_LOG_ODDS))
 
 
 def sides(scores: Mapping[str, float], spam_label: str | None = None) -> tuple[str, str]:

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence, Sized
-from typing import TYPE_CHECKING
 
-from classifier.classifiable import Classifiable
+from classifier.core.classifiable import Classifiable
 from classifier.errors import IllegalArgumentException
-
-if TYPE_CHECKING:
-    from classifier.base import Classifier
 
 
 def check_lists(data: Sized | None, labels: Sized | None) -> None:
@@ -23,15 +19,19 @@ def check_lists(data: Sized | None, labels: Sized | None) -> None:
 
 
 def check_training(
-    data: Sequence[Classifiable],
+    data: Sequence[object],
     results: Sequence[str],
     accepts: tuple[type, ...] = (object,),
     *,
     min_labels: int = 2,
+    prepared: type | None = None,
 ) -> list[str]:
-    """The distinct labels, sorted. Raises IllegalArgumentException if the data cannot train."""
+    """The distinct labels, sorted. Raises IllegalArgumentException if the data cannot train.
+
+    `prepared` is the type that the classifier's own `prepare` gives, if that is no data point.
+    """
     check_lists(data, results)
-    for kind in {type(point) for point in data}:
+    for kind in {type(point) for point in data if type(point) is not prepared}:
         if not issubclass(kind, accepts):
             wanted = " or ".join(each.__name__ for each in accepts)
             raise IllegalArgumentException(
@@ -49,15 +49,6 @@ def check_training(
             f"every example is labelled {labels[0]!r}; add examples of another label"
         )
     return labels
-
-
-def check_classifiable(model: Classifier, point: Classifiable, source: str) -> None:
-    """Raise IllegalArgumentException, naming the source, unless the model takes the point."""
-    if not model.canClassify(point):
-        raise IllegalArgumentException(
-            f"{source}: this model cannot classify {describe(point)}; "
-            "give it data like the data that it was trained on"
-        )
 
 
 def describe(point: object) -> str:

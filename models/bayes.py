@@ -10,10 +10,11 @@ from itertools import repeat
 from pathlib import Path
 from typing import Self, TextIO
 
-from classifier import files, java, modelfile
-from classifier.classifiable import Classifiable
+from classifier import files, modelfile
+from classifier.core import java
+from classifier.core.classifiable import Classifiable
+from classifier.core.evidence import Evidence, heaviest_first, weigh
 from classifier.errors import IllegalArgumentException
-from classifier.evidence import Evidence, heaviest_first, weigh
 from classifier.labels import ranked
 from classifier.text import TextClassifier, as_email
 from classifier.validation import check_training

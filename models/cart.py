@@ -10,19 +10,20 @@ from typing import Any, Self, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier import extras
-from classifier.classifiable import Classifiable
-from classifier.email import WORD_PERCENT, Email
+from classifier import extras, folds
+from classifier.core.classifiable import Classifiable
+from classifier.core.email import WORD_PERCENT, Email
+from classifier.core.row import Row
+from classifier.core.split import Split
+from classifier.core.treefile import Entry
+from classifier.core.weather import Weather
 from classifier.errors import IllegalArgumentException
-from classifier.row import Row
-from classifier.split import Split
-from classifier.treefile import Entry
 from classifier.validation import check_training
-from classifier.weather import Weather
 from models.tree import ClassificationTree
 
+# The customary number for cross-validation.
 FOLDS = 5
-# The prices of a leaf that are tried, as shares of the training data's impurity.
+# Cost-complexity pruning's alphas: the prices of a leaf that are tried, in Gini impurity.
 PRICES = np.concatenate([[0.0], np.geomspace(1e-5, 0.1, 41)])
 
 
@@ -85,11 +86,10 @@ def _best_price(table: Any, targets: NDArray[np.int_]) -> float:
     if len(targets) < 2 * FOLDS:
         return 0.0
     order = np.random.RandomState(0).permutation(len(targets))
-    folds = np.empty_like(targets)
-    folds[order[np.argsort(targets[order], kind="stable")]] = np.arange(len(targets)) % FOLDS
+    dealt = np.array(folds.stratified(targets.tolist(), order.tolist(), FOLDS))
 
     def errors_in(fold: int) -> NDArray[np.float64]:
-        held = folds == fold
+        held = dealt == fold
         return _pruned_errors(_grow(table[~held], targets[~held]), table[held], targets[held])
 
     with ThreadPoolExecutor() as threads:  # scikit-learn grows a tree without Python's lock.

@@ -10,9 +10,9 @@ from itertools import repeat
 from typing import Self, TextIO
 
 from classifier import modelfile
-from classifier.classifiable import Classifiable
+from classifier.core.classifiable import Classifiable
+from classifier.core.evidence import Evidence, weigh
 from classifier.errors import IllegalArgumentException
-from classifier.evidence import Evidence, weigh
 from classifier.labels import ham_and_spam
 from classifier.text import TextClassifier, as_email
 from classifier.validation import check_training
@@ -52,7 +52,7 @@ class RatioFilter(TextClassifier):
         Raises IllegalArgumentException on data that cannot train, or a threshold not above 0.
         """
         labels = check_training(data, results, self.accepts)
-        ham, spam = ham_and_spam(labels, spam_label, cure="--spam-label, or spam_label=")
+        ham, spam = ham_and_spam(labels, spam_label)
         holding: dict[str, Counter[str]] = {ham: Counter(), spam: Counter()}
         for point, label in zip(data, results, strict=True):
             holding[label].update(set(words(as_email(point).content)))

@@ -7,14 +7,14 @@ from typing import Self, TextIO, cast
 
 from attrs import define, field
 
-from classifier import treefile
-from classifier.base import Classifier
-from classifier.classifiable import Classifiable
+from classifier.core import treefile
+from classifier.core.base import Classifier
+from classifier.core.classifiable import Classifiable
+from classifier.core.evidence import Step
+from classifier.core.split import Split
 from classifier.errors import IllegalArgumentException, InseparableError
-from classifier.evidence import Step
-from classifier.shortcut import Shortcut
-from classifier.split import Split
 from classifier.validation import check_training, describe
+from models.path_index import PathIndex
 
 
 class ClassificationTree(Classifier):
@@ -29,7 +29,6 @@ class ClassificationTree(Classifier):
         point: Classifiable | None = None
         left: _Node = field(init=False)
         right: _Node = field(init=False)
-        shortcut: Shortcut[_Node] = field(init=False)
 
     def __init__(
         self, data: Sequence[Classifiable] | TextIO, results: Sequence[str] | None = None
@@ -77,10 +76,15 @@ class ClassificationTree(Classifier):
     def load(cls, stream: TextIO) -> Self:
         return cls(stream)
 
-    def _train(self, data: Sequence[Classifiable], results: Sequence[str]) -> None:
-        check_training(data, results, min_labels=1)
+    def _clear(self) -> None:
         # Each feature that the splits name, such as wordPercent, and its full spellings.
         self._features: dict[str, set[str]] = {}
+        self._paths: PathIndex[_Node] = PathIndex()
+
+    def _train(self, data: Sequence[Classifiable], results: Sequence[str]) -> None:
+        """The assignment's algorithm: classify each example, and split the leaf if it is wrong."""
+        check_training(data, results, min_labels=1)
+        self._clear()
         examples = zip(data, results, strict=True)
         point, label = next(examples)
         self._root = _Node(label=label, point=point)
@@ -104,14 +108,17 @@ class ClassificationTree(Classifier):
             self._attach(node, parent, on_left=parent is not None and parent.left is old)
 
     def _descend(self, point: Classifiable) -> tuple[_Node | None, _Node]:
-        """The leaf that the point reaches, after its parent."""
+        """Walk down from the root. Returns the parent of the leaf that is reached, and the leaf."""
         parent, node = None, self._root
         while node.split is not None:
-            parent, split = node.shortcut.follow(point)  # Skips splits that it is sure to pass.
-            node = parent.left if split.evaluate(point) else parent.right
+            parent = node
+            node = node.left if node.split.evaluate(point) else node.right
+            # This line is only for speed. Without it, the walk ends at the same leaf.
+            node = self._paths.skip_ahead(node, point)
         return parent, node
 
     def _attach(self, node: _Node, parent: _Node | None, on_left: bool) -> None:
+        """Make the node a child of `parent`, or with no parent the root."""
         if parent is None:
             self._root = node
         elif on_left:
@@ -120,19 +127,17 @@ class ClassificationTree(Classifier):
             parent.right = node
         if node.split is not None:
             self._features.setdefault(node.split.getFeature(), set()).add(node.split.feature)
-            if parent is not None and parent.shortcut.extend(parent, on_left, node, node.split):
-                node.shortcut = parent.shortcut
-            else:
-                node.shortcut = Shortcut(node, node.split)
 
     def _build(self, entries: Sequence[treefile.Entry]) -> None:
-        self._features = {}
+        """Make the tree whose splits and labels, in pre-order, are these."""
+        self._clear()
         nodes: list[_Node] = []
         for entry, parent, on_left in treefile.placed(entries):
             nodes.append(_Node(entry) if isinstance(entry, Split) else _Node(label=entry))
             self._attach(nodes[-1], None if parent is None else nodes[parent], on_left)
 
     def _entries(self) -> Iterator[treefile.Entry]:
+        """The splits and labels in pre-order: a node, then its left side, then its right."""
         waiting = [self._root]
         while waiting:
             node = waiting.pop()

@@ -93,7 +93,7 @@ def test_a_cluster_without_workers_is_refused_and_not_waited_for():
 
 
 def test_an_address_with_no_scheduler_is_named(monkeypatch):
-    monkeypatch.setattr("classifier.parallel._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("classifier.parallel._CONNECT_TIMEOUT_SECONDS", 0.3)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(IllegalArgumentException, match="no Dask scheduler answers"):

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from classifier.cli import flags
 from classifier.errors import IllegalArgumentException, one_line
 
 COMMANDS = {
@@ -46,7 +47,7 @@ class Commands(click.Group):
         except click.UsageError as error:
             _fail(ctx, f"{error.format_message()} See --help.", error.exit_code)
         except (IllegalArgumentException, OSError) as error:
-            _fail(ctx, one_line(error), 2)
+            _fail(ctx, one_line(error, flags.spell), 2)
         else:
             return result
 

@@ -10,17 +10,19 @@ from typing import TypeVar
 
 from attrs import evolve, frozen
 
-from classifier import bulk, files, java, readers, registry
-from classifier.base import Classifier
+from classifier import bulk, files, readers, registry
+from classifier.cli import flags
 from classifier.cli.output import note
-from classifier.email import Email
+from classifier.core import java
+from classifier.core.base import Classifier
+from classifier.core.email import Email
+from classifier.core.loader import Converter, DataLoader
+from classifier.core.weather import Weather
 from classifier.errors import IllegalArgumentException, one_line
 from classifier.evaluation import Evaluation
 from classifier.labels import OVERALL, accuracy_by_label
-from classifier.loader import Converter, DataLoader
 from classifier.printable import visible
 from classifier.readers import Options, Record
-from classifier.weather import Weather
 
 _T = TypeVar("_T")
 
@@ -106,7 +108,7 @@ def _attempt(action: Callable[[], _T]) -> _T | None:
     except BrokenPipeError:
         raise
     except (IllegalArgumentException, OSError) as error:
-        note(one_line(error))
+        note(one_line(error, flags.spell))
         return None
 
 

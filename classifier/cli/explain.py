@@ -6,8 +6,8 @@ import click
 from attrs import asdict
 
 from classifier.cli import options, output, report
+from classifier.core.evidence import Evidence, Step, strongest
 from classifier.errors import IllegalArgumentException
-from classifier.evidence import Evidence, Step, strongest
 
 
 @click.command("explain")

@@ -20,11 +20,11 @@ def command(paths: tuple[str, ...], store: str | None) -> None:
       classifier forget < private.eml
     """
     from classifier.mail import Inbox
-    from classifier.mail.training import AFFORDABLE
+    from classifier.mail.store.training import QUICK_TRAINING_MAILS
 
     inbox = Inbox(store)
     tally = inbox.forget(mailcommand.mails(paths, Options(labelled=False, note=output.note)))
     mailcommand.print_tally(tally, {"forgotten": "Forgot {}", "unknown": "did not know {}"})
     status = inbox.status()
-    if tally["forgotten"] and status.ham + status.spam > AFFORDABLE:
+    if tally["forgotten"] and status.ham + status.spam > QUICK_TRAINING_MAILS:
         output.note("The model may keep traces of it until you run 'classifier rebuild'.")

@@ -11,7 +11,7 @@ import click
 from attrs import evolve
 
 from classifier import readers
-from classifier.cli import output, progress
+from classifier.cli import flags, output, progress
 from classifier.errors import IllegalArgumentException, one_line
 from classifier.readers import Options, Record
 
@@ -46,7 +46,7 @@ class MailCommand(click.Command):
         if isinstance(error, click.UsageError):
             output.note(f"classifier: {error.format_message()} See --help.")
         else:
-            output.note(f"classifier: {one_line(error)}")
+            output.note(f"classifier: {one_line(error, flags.spell)}")
         ctx.exit(self.status_for(error))
 
 
@@ -60,7 +60,7 @@ def mails(paths: Sequence[str], options: Options) -> Iterator[Record]:
     raw = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
     if not raw.strip():
         raise click.UsageError("Give a PATH, or one mail on standard input.")
-    from classifier.readers import mbox
+    from classifier.readers.mailboxes import mbox
 
     if mbox.recognises(raw[:8192]) and len(list(islice(mbox.split(io.BytesIO(raw)), 2))) > 1:
         output.note("standard input: took this as one mail; if it is an mbox, give - as the PATH")

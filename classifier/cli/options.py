@@ -8,9 +8,9 @@ import click
 from attrs import evolve, frozen
 
 from classifier import readers, registry
-from classifier.base import Classifier
 from classifier.cli import output, progress, report
-from classifier.email import Email
+from classifier.core.base import Classifier
+from classifier.core.email import Email
 from classifier.readers import Options, Record
 
 Function = Callable[..., Any]

@@ -7,14 +7,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import click
 
+from classifier.cli import flags
+from classifier.errors import worded
 from classifier.labels import unify
 from classifier.printable import excerpt, visible
 from classifier.readers import Record
 
 
 def note(text: str) -> None:
-    """Say something on standard error."""
-    click.echo(visible(text), err=True)
+    """Say something on standard error, with flags for any settings that it names."""
+    click.echo(visible(worded(text, flags.spell)), err=True)
 
 
 def counted(records: Iterable[Record]) -> Iterator[Record]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from classifier.cli.output import finite, json_line, percent, table
-from classifier.email import Email
+from classifier.core.email import Email
 from classifier.printable import excerpt, visible
 
 if TYPE_CHECKING:

@@ -1,5 +1,6 @@
 """`classifier serve`."""
 
+import signal
 from pathlib import Path
 
 import click
@@ -33,8 +34,9 @@ def command(
       classifier serve --port 7830
       spamc -p 7830 < mail.eml
     """
-    from classifier.mail import Inbox, Judge, listening
-    from classifier.mail.spamd import Server
+    from classifier.mail import Inbox, Judge
+    from classifier.mail.spamd import listening
+    from classifier.mail.spamd.server import Server
 
     if path and port is not None:
         raise click.UsageError("Give --port or --socket, not both.")
@@ -48,4 +50,6 @@ def command(
     with opened as listener, Judge(store) as judge:
         address = path or "{}:{}".format(*listener.getsockname())
         server = Server(judge, Inbox(store) if allow_tell else None, output.note)
+        for each in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(each, lambda *_: server.stop())
         server.run(listener, ready=lambda: output.note(f"Listening on {address}"))

@@ -11,7 +11,7 @@ END = 0
 # A long run is looked up by the rarest of its last windows. More cost more than they save.
 WINDOWS = 16
 # A window with no more occurrences than this is rare enough to stop looking.
-FEW = 8
+RARE_OCCURRENCES = 8
 
 Keys = NDArray[np.uint64]
 
@@ -70,7 +70,7 @@ class Index:
             keys = self._beginning_with(run[offset : offset + self._width])
             if len(keys) < len(rarest[0]):
                 rarest = keys, offset
-            if len(keys) <= FEW:
+            if len(keys) <= RARE_OCCURRENCES:
                 break
         return rarest
 

@@ -13,7 +13,7 @@ from classifier.generator.styles import STYLES, clean
 
 # Far past the k at which any sample is copied word for word.
 MAX_K = 1000
-# Ten novels, and some seconds' work.
+# In words or letters: ten novels, and some seconds' work.
 MAX_LENGTH = 1_000_000
 
 

@@ -4,10 +4,10 @@ from flask import Flask, render_template
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
 
 from classifier import files
-from classifier.base import Classifier
+from classifier.core.base import Classifier
 from classifier.errors import IllegalArgumentException
 from classifier.lab import counts, display, guard, pages, texts
-from classifier.lab.materials import Materials
+from classifier.lab.lab_data import LabData
 from classifier.thresholds import format_odds
 
 _TOO_LARGE = f"The lab takes up to {guard.MAX_BYTES // 10**6} MB at a time. Use a part of the text."
@@ -19,7 +19,7 @@ def create_app(model: Classifier | None = None, folder: files.PathLike | None = 
     Raises OSError or IllegalArgumentException if either cannot be used.
     """
     app = Flask(__name__)
-    lab = app.extensions["lab"] = Materials.load(model, folder)
+    lab = app.extensions["lab"] = LabData.load(model, folder)
     scores = (lab.ratio.log_score(mail.email) for mails in lab.mails.values() for mail in mails)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(odds=display.odds, plain_odds=format_odds, shade=display.shade)
@@ -47,7 +47,7 @@ def create_app(model: Classifier | None = None, folder: files.PathLike | None = 
 
 
 def _mistake(error: IllegalArgumentException) -> tuple[str, int]:
-    return pages.render(error=f"Not done: {error}."), 400
+    return pages.render(error=f"Not done: {error.problem}."), 400
 
 
 def _refusal(error: HTTPException) -> HTTPException | tuple[str, int]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Protocol, Self, runtime_checkable
 
-from classifier.classifiable import Classifiable
-from classifier.email import Email
+from classifier.core.classifiable import Classifiable
+from classifier.core.email import Email
 from classifier.errors import IllegalArgumentException
 
 # Fifty times the spam of the demo filter, where the scores have long stopped moving.

@@ -8,7 +8,7 @@ from typing import Self
 from attrs import frozen
 from markupsafe import Markup
 
-from classifier.evidence import Evidence, Step
+from classifier.core.evidence import Evidence, Step
 from classifier.thresholds import format_odds
 
 LOG_10 = math.log(10)

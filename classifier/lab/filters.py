@@ -6,20 +6,20 @@ from functools import cache
 from attrs import frozen
 
 from classifier import files, readers, registry, thresholds
-from classifier.base import Classifier
-from classifier.classifiable import Classifiable
-from classifier.email import Email
+from classifier.core.base import Classifier
+from classifier.core.classifiable import Classifiable
+from classifier.core.email import Email
+from classifier.core.evidence import Evidence, Step
 from classifier.errors import IllegalArgumentException, one_line
-from classifier.evidence import Evidence, Step
 from classifier.lab.counts import Counts
 from classifier.lab.sets import SETS
 from classifier.labels import find_spam
 from classifier.readers import message
 
 SAMPLE_MAILS = "data/emails/train.csv"
-#: The name under which a model given with -m is offered.
+#: The name under which the user's own model is offered.
 OWN = "your model"
-# More than the header of any real mail.
+# In characters: more than the header of any real mail.
 _HEAD = 65_536
 
 

@@ -10,7 +10,7 @@ from classifier import thresholds
 from classifier.errors import IllegalArgumentException
 from classifier.generator import samples
 from classifier.lab import counts
-from classifier.lab.materials import Materials
+from classifier.lab.lab_data import LabData
 from classifier.lab.sets import Mail, Trial
 from classifier.lab.texts import Passage
 
@@ -18,9 +18,9 @@ from classifier.lab.texts import Passage
 POISON_SPAMS = 1000
 # The set that the demo filter gets right until it is poisoned.
 POISON_SET = "Second Data Set"
-# Numbers, names and padding words are short.
+# In characters. Numbers, names and padding words are short.
 MAX_FIELD = 2000
-# Short enough to copy into a report.
+# The number of different seeds, so that each is short enough to copy into a report.
 SEEDS = 100_000
 
 blueprint = Blueprint("lab", __name__)
@@ -90,8 +90,8 @@ def render(**values: object) -> str:
     return render_template(f"{page}.html", **values)
 
 
-def _lab() -> Materials:
-    materials: Materials = current_app.extensions["lab"]
+def _lab() -> LabData:
+    materials: LabData = current_app.extensions["lab"]
     return materials
 
 

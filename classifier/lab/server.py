@@ -6,6 +6,7 @@ import socket
 import waitress
 from flask import Flask
 
+from classifier.errors import Advice, Setting
 from classifier.lab.guard import MAX_BYTES
 
 HOST = "127.0.0.1"
@@ -22,7 +23,9 @@ class Server:
         try:
             self._socket = socket.create_server((HOST, port))
         except OSError as error:
-            problem = f"cannot listen on port {port}; choose another with --port"
+            problem = Advice(
+                f"cannot listen on port {port}", "choose another with {}", Setting("port")
+            )
             raise OSError(error.errno, problem) from error
         self._app = app
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}/"

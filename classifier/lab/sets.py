@@ -7,7 +7,7 @@ from typing import Self
 from attrs import frozen
 
 from classifier import files, thresholds
-from classifier.email import Email
+from classifier.core.email import Email
 from classifier.lab.counts import Counts
 
 SETS = "data/lab/sets.toml"

@@ -3,7 +3,7 @@
 import re
 
 from classifier.mail.verdict import REQUIRED, Verdict
-from classifier.readers import mime
+from classifier.readers.parsing import mime
 
 # What must stay first: a BOM, an mbox's `From ` line, and lines that would continue our headers.
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:From (?![ \t]*:).*+\n)?(?s:[ \t].*?\n(?![ \t]))?")

@@ -5,12 +5,13 @@ from typing import Self
 
 from classifier.errors import one_line
 from classifier.files import PathLike
-from classifier.mail import snapshot, store
-from classifier.mail.cutoffs import log_odds
-from classifier.mail.identity import identity
-from classifier.mail.place import Place
+from classifier.mail.store import database, snapshot
+from classifier.mail.store.directory import StoreDirectory
+from classifier.mail.store.stored_mail import identity
 from classifier.mail.verdict import Verdict
-from classifier.readers import delivery, message
+from classifier.readers import message
+from classifier.readers.parsing import delivery
+from classifier.thresholds import log_odds
 
 # Larger mail is unsure. Gmail's largest, and five times Postfix's, are smaller.
 MAX_SCORED = 64 * 1024 * 1024
@@ -20,11 +21,11 @@ class Judge:
     """Judges by the store in `directory` as it is at each call. Threads may share one."""
 
     def __init__(self, directory: PathLike | None = None) -> None:
-        self._place = Place(directory)
+        self._directory = StoreDirectory(directory)
         self._lock = threading.Lock()
         self._version: tuple[int, int, int] | None = None
         self._snapshot: snapshot.Snapshot | None = None
-        self._store: store.Store | None = None
+        self._store: database.Store | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -43,7 +44,7 @@ class Judge:
 
     def _verdict(self, raw: bytes) -> Verdict:
         try:
-            file = self._place.model.stat()
+            file = self._directory.model.stat()
         except FileNotFoundError:
             return Verdict.unscored("the store has not yet learned both ham and spam")
         mail = delivery.original(raw)
@@ -53,10 +54,10 @@ class Judge:
             if version != self._version:
                 self._disconnect()
                 self._version, self._snapshot = version, None
-            self._store = self._store or store.connect(self._place.database)
+            self._store = self._store or database.connect(self._directory.database)
             if label := self._store.label_of(key):
                 return Verdict.of_learned(label)
-            current = self._snapshot = self._snapshot or snapshot.load(self._place.model)
+            current = self._snapshot = self._snapshot or snapshot.load(self._directory.model)
         if current is None:
             return Verdict.unscored("the store has just lost its model")
         odds = log_odds(current.model.scores(message.as_email(mail)))

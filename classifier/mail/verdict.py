@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import frozen
 
-from classifier.mail.cutoffs import Cutoffs
+from classifier.mail.store.cutoffs import Cutoffs
 
 REQUIRED = 5.0
 # Exim compares the printed score, so what is not spam must print as less than 5.0.

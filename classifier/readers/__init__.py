@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from classifier.classifiable import Classifiable
+from classifier.core.classifiable import Classifiable
 from classifier.files import PathLike
 from classifier.labels import unify
 from classifier.readers.record import Options, Record

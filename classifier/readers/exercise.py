@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from classifier.email import Email
+from classifier.core.email import Email
 from classifier.errors import IllegalArgumentException
 from classifier.readers.record import Options, Record
 

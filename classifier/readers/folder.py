@@ -7,9 +7,9 @@ from pathlib import Path
 
 from attrs import evolve
 
-from classifier.errors import IllegalArgumentException
-from classifier.readers import maildir
-from classifier.readers.record import Options, Record
+from classifier.errors import Advice, IllegalArgumentException
+from classifier.readers.mailboxes import maildir
+from classifier.readers.record import GIVEN, Options, Record
 
 FileReader = Callable[[str, Options], Iterator[Record]]
 
@@ -43,7 +43,9 @@ def _read_labels(path: Path, options: Options, read_file: FileReader) -> Iterato
     names, subfolders = _listing(path)
     if not subfolders:
         raise IllegalArgumentException(
-            f"{path}: no subfolders name the labels; give the folder with --ham or --spam"
+            Advice(
+                f"{path}: no subfolders name the labels", "give the folder with {} or {}", *GIVEN
+            )
         )
     _say_left_out(path, names, "files that are in no label's subfolder", options)
     for subfolder in map(Path, subfolders):

@@ -11,16 +11,17 @@ from typing import TYPE_CHECKING, BinaryIO
 from attrs import evolve
 
 from classifier import files
-from classifier.email import Email
-from classifier.errors import IllegalArgumentException
-from classifier.readers import delimited, exercise, folder, jsonl, tabular, xlsx
+from classifier.core.email import Email
+from classifier.errors import Advice, IllegalArgumentException, Setting
+from classifier.readers import exercise, folder
 from classifier.readers.record import Options, Record
+from classifier.readers.tables import delimited, jsonl, tabular, xlsx
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 # Enough of a file's start to tell its format.
-_HEAD = 8192
+_SNIFF_BYTES = 8192
 _GZIP = b"\x1f\x8b"
 _DELIMITED = (".csv", ".tsv", ".tab")
 _JSON = (".json", ".jsonl", ".ndjson")
@@ -60,7 +61,7 @@ def _read_file(path: Path | str, name: str, options: Options, alone: bool) -> It
 
 def _read_stream(stream: BinaryIO, name: str, options: Options, alone: bool) -> Iterator[Record]:
     """A file that stands `alone`, and not in a folder, may be a table under any name."""
-    head = stream.read(_HEAD)
+    head = stream.read(_SNIFF_BYTES)
     whole = io.BufferedReader(_Rewound(head, stream))
     suffix = os.path.splitext(name.lower().removesuffix(".gz"))[1]
     if head.startswith(_GZIP):
@@ -70,7 +71,7 @@ def _read_stream(stream: BinaryIO, name: str, options: Options, alone: bool) -> 
     elif xlsx.recognises(head, suffix):
         yield from tabular.records(xlsx.read(whole.read(), name, options), options)
     else:
-        with files.decoding(name):
+        with files.decoding_errors(name):
             yield from _read_text(whole.read(), name, suffix, options, alone)
 
 
@@ -78,7 +79,8 @@ def _read_mail(
     stream: BinaryIO, head: bytes, name: str, suffix: str, options: Options
 ) -> Iterable[Record] | None:
     """The mails in the stream, or None, with nothing read, if it holds something else."""
-    from classifier.readers import mbox, message
+    from classifier.readers import message
+    from classifier.readers.mailboxes import mbox
 
     if suffix != ".eml" and mbox.recognises(head):
         return mbox.read(stream, name, options)
@@ -102,13 +104,17 @@ def _read_gzip(stream: BinaryIO, name: str, options: Options, alone: bool) -> It
 def _read_text(
     data: bytes, name: str, suffix: str, options: Options, alone: bool
 ) -> Iterator[Record]:
-    plain_exercise = exercise.recognises(data[:_HEAD].decode(exercise.ENCODING))
+    plain_exercise = exercise.recognises(data[:_SNIFF_BYTES].decode(exercise.ENCODING))
     encoding = options.encoding or (exercise.ENCODING if plain_exercise else files.detect(data))
     options = evolve(options, encoding=encoding)
-    head = files.text_stream(data, encoding).read(_HEAD).removeprefix("\ufeff")
+    head = files.text_stream(data, encoding).read(_SNIFF_BYTES).removeprefix("\ufeff")
     if "\0" in head and suffix not in _DELIMITED:
         raise IllegalArgumentException(
-            f"{name}: this is not text, mail or a table; if it is text, name its --encoding"
+            Advice(
+                f"{name}: this is not text, mail or a table",
+                "if it is text, name its {}",
+                Setting("encoding"),
+            )
         )
     if exercise.recognises(head):
         return exercise.read(files.decode(data, name, encoding), name, options)

@@ -2,8 +2,8 @@
 
 import re
 
-from classifier.email import Email
-from classifier.readers import charsets, delivery, html, mime
+from classifier.core.email import Email
+from classifier.readers.parsing import charsets, delivery, html, mime
 
 # The bytes of text and HTML read from one mail: a novel's worth.
 MAX_TEXT = 1_000_000

@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from attrs import frozen
 
-from classifier.classifiable import Classifiable
-from classifier.email import Email
-from classifier.errors import IllegalArgumentException
+from classifier.core.classifiable import Classifiable
+from classifier.core.email import Email
+from classifier.errors import Advice, IllegalArgumentException, Setting
 
 #: An input. Raw mail stays bytes, so that the store can keep it and a worker can parse it.
 Body = Classifiable | bytes
+#: The settings that label a whole file.
+GIVEN = Setting("given", "ham"), Setting("given", "spam")
 
 
 def to_point(body: Body) -> Classifiable:
@@ -36,8 +38,11 @@ class Record:
         """The label. Raises IllegalArgumentException if there is none."""
         if self.label is None:
             raise IllegalArgumentException(
-                f"{self.source}: this has no label; give it with --ham or --spam, "
-                "or in a folder whose subfolders name the labels"
+                Advice(
+                    f"{self.source}: this has no label",
+                    "give it with {} or {}, or in a folder whose subfolders name the labels",
+                    *GIVEN,
+                )
             )
         return self.label
 
@@ -58,7 +63,7 @@ class Options:
 
     #: Whether every record must have a label.
     labelled: bool = True
-    #: The label of everything in the file, as `--ham` and `--spam` give it.
+    #: The label of everything in the file, such as "ham" or "spam".
     given: str | None = None
     #: The label's column, by name or by number from 1.
     label: str | None = None

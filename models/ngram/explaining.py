@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from classifier.email import Email
+from classifier.core.email import Email
 from models.ngram import views
 from models.ngram.alphabet import readable
 from models.ngram.features import Features, Floats, Indices

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from classifier.email import Email
+from classifier.core.email import Email
 from models.ngram import views
 from models.ngram.alphabet import (
     MARGIN,
@@ -22,9 +22,9 @@ from models.ngram.alphabet import (
 from models.ngram.features import CHUNK, Features, Indices, chunks
 from models.ngram.views import OPENINGS, ZONE_BITS, ZONES
 
-# How much of a text, and of its headers, is read at all.
+# The characters of a text, and of its headers, that are read at all.
 WINDOW = int(OPENINGS[-1])
-# Runs of letters are the dearest view, and gain next to nothing from more than this much.
+# Runs of letters are the dearest view, and gain next to nothing from more characters.
 LETTER_WINDOW = 800
 # While a batch is sorted, each key has the number of its text above its bucket and zone.
 _TEXT_SHIFT = 20 + ZONE_BITS

@@ -8,17 +8,18 @@ from typing import Self, TextIO
 import numpy as np
 
 from classifier import modelfile
-from classifier.classifiable import Classifiable
-from classifier.email import Email
+from classifier.core.classifiable import Classifiable
+from classifier.core.email import Email
+from classifier.core.evidence import Evidence, heaviest_first, weigh
 from classifier.errors import IllegalArgumentException
-from classifier.evidence import Evidence, heaviest_first, weigh
 from classifier.labels import find_spam
 from classifier.text import TextClassifier, as_email
 from classifier.validation import check_lists, check_training
-from models.ngram import calibration, explaining, prepared, training
+from models.ngram import calibration, cross_validation, explaining, prepared
 from models.ngram.features import Features, Floats, Indices, batches
 from models.ngram.hashing import featurise
 from models.ngram.padding import WHOLE, Guard
+from models.ngram.prepared import Input, Prepared
 from models.ngram.scorer import Scorer, in_range
 from models.ngram.views import OPENINGS
 
@@ -28,27 +29,29 @@ FORMAT = 1
 class NgramClassifier(TextClassifier):
     """A linear model over hashed n-grams, for any language and any number of labels."""
 
-    def __init__(self, data: Sequence[Classifiable], results: Sequence[str]) -> None:
+    def __init__(self, data: Sequence[Input], results: Sequence[str]) -> None:
         """Train. Raises IllegalArgumentException on data that cannot train."""
-        self._labels = check_training(data, results, self.accepts)
+        self._labels = check_training(data, results, self.accepts, prepared=Prepared)
         labels = self._numbers(results)
-        scorers, odds = zip(*training.train(prepared.rows(data), labels, self._scored), strict=True)
+        points = prepared.prepare(data)
+        rows = [point.features for point in points]
+        scorers, odds = zip(*cross_validation.train(rows, labels, self._scored), strict=True)
         self._scorers: list[Scorer] = list(scorers)
         held_out = self._for_every_label(odds)
         self._guard = Guard.fit(self._spam, held_out, labels)
         self._held_out = self._guard.decide(held_out)
         self._sharpness = calibration.sharpness(self._held_out, labels)
-        self._words = explaining.common_words([as_email(point).content for point in data])
+        self._words = explaining.common_words([point.excerpt for point in points])
 
     @classmethod
-    def prepare(cls, data: Sequence[Classifiable]) -> Sequence[Classifiable]:
+    def prepare(cls, data: Sequence[Classifiable]) -> Sequence[Prepared]:
         return prepared.prepare(data)
 
     def scores(self, input: Classifiable) -> dict[str, float]:
         """The log of each label's calibrated probability."""
         return self.scores_many([input])[0]
 
-    def scores_many(self, inputs: Sequence[Classifiable]) -> list[dict[str, float]]:
+    def scores_many(self, inputs: Sequence[Input]) -> list[dict[str, float]]:
         odds = [self._odds(batch) for batch in prepared.features(inputs)]
         return self._scores(self._guard.decide(np.concatenate(odds, axis=-1))) if odds else []
 
@@ -56,14 +59,14 @@ class NgramClassifier(TextClassifier):
         """Each training example's scores by cross-validation. Empty for a loaded model."""
         return self._scores(self._held_out)
 
-    def learn(self, data: Sequence[Classifiable], results: Sequence[str]) -> None:
+    def learn(self, data: Sequence[Input], results: Sequence[str]) -> None:
         """Change the model as little as will make it sure of these examples.
 
         Raises IllegalArgumentException on a label that it was not trained with.
         """
         check_lists(data, results)
         rows, labels = prepared.rows(data), self._numbers(results)
-        self._teach(rows, labels)
+        self._update(rows, labels)
         # A ham whose opening reads like spam would still be taken for a padded one.
         for _ in OPENINGS:
             openings = np.hstack([self._guard.openings(self._odds(b)) for b in batches(rows)])
@@ -72,7 +75,7 @@ class NgramClassifier(TextClassifier):
                 break
             rows += [rows[i].opening(openings[i]) for i in mistaken]
             labels = np.append(labels, labels[mistaken])
-            self._teach(rows, labels)
+            self._update(rows, labels)
 
     def explain(self, input: Classifiable) -> list[Evidence]:
         """Stretches of the input, each with its weight between the winner and the runner-up."""
@@ -138,9 +141,9 @@ class NgramClassifier(TextClassifier):
             )
         return np.array([numbers[label] for label in results])
 
-    def _teach(self, rows: Sequence[Features], labels: Indices) -> None:
+    def _update(self, rows: Sequence[Features], labels: Indices) -> None:
         self._scorers = [
-            scorer.taught(rows, labels == label)
+            scorer.updated(rows, labels == label)
             for label, scorer in zip(self._scored, self._scorers, strict=True)
         ]
 
@@ -153,7 +156,7 @@ class NgramClassifier(TextClassifier):
         return np.array([-odds[0], odds[0]] if len(odds) == 1 else odds)
 
     def _scores(self, odds: Floats) -> list[dict[str, float]]:
-        logs = calibration.log_chances(odds * self._sharpness)
+        logs = calibration.log_softmax(odds * self._sharpness)
         return [dict(zip(self._labels, each, strict=True)) for each in logs.tolist()]
 
 

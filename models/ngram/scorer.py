@@ -20,8 +20,8 @@ from models.ngram.views import BUCKETS, LETTERS, VIEWS, WORDS
 # A scale of 1 is stored as this. Scales reach about 16, and have a byte.
 SCALE_UNIT = 16
 # Learning pushes the log odds of each example's label this far, well past any cautious cut-off.
-CONVINCED = 8.0
-# Enough for a correction to win against the examples that resemble it.
+TARGET_LOG_ODDS = 8.0
+# Passes of the solver: enough for a correction to win against the examples that resemble it.
 _PASSES = 12
 # Far beyond any trained number, and small enough that no score overflows.
 _LARGEST = 1e6
@@ -63,11 +63,11 @@ class Scorer:
         odds: Floats = totals[:, [VIEWS.index(LETTERS), VIEWS.index(WORDS)]].sum(axis=1)
         return odds
 
-    def taught(self, rows: Sequence[Features], truth: Mask) -> Scorer:
+    def updated(self, rows: Sequence[Features], truth: Mask) -> Scorer:
         """The nearest scorer that is sure which of the rows have its label."""
-        weights = self.weights * np.float32(self.step / CONVINCED)
-        descend(weights, squared(self.scales), rows, truth, _PASSES, self.bias / CONVINCED)
-        return self.rounding(weights * np.float32(CONVINCED), self.scales, self.bias)
+        weights = self.weights * np.float32(self.step / TARGET_LOG_ODDS)
+        descend(weights, squared(self.scales), rows, truth, _PASSES, self.bias / TARGET_LOG_ODDS)
+        return self.rounding(weights * np.float32(TARGET_LOG_ODDS), self.scales, self.bias)
 
     def state(self) -> dict[str, object]:
         """What `restore` needs, for JSON. Buckets that training never touched are left out."""

@@ -9,10 +9,10 @@ from models.ngram.features import Features, Table, batches, unit_values
 
 # 1 / 2C. Text is nearly separable, so little slack is needed.
 RIDGE = 0.05
-# A smaller step than this is not worth taking.
+# In units of margin. A smaller step than this is not worth taking.
 TOLERANCE = 0.04
-# An example this far beyond the margin seldom comes back to it, and is not visited again.
-SETTLED = 0.2
+# Shrinking: an example this far beyond the margin seldom comes back, and is not visited again.
+SHRINKING_MARGIN = 0.2
 
 
 def descend(
@@ -45,7 +45,7 @@ def descend(
                 change = (factors[i] * (step * signs[i])).repeat(counts[i])
                 weights[buckets] = current + change * squared_scales.take(buckets)
                 moved = True
-            if duals[i] or shortfall > -SETTLED:
+            if duals[i] or shortfall > -SHRINKING_MARGIN:
                 active.append(i)
         if not moved:
             break

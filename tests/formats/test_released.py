@@ -11,7 +11,7 @@ import pytest
 
 from classifier import Email, registry
 from classifier.mail import Inbox, Judge
-from classifier.mail.entry import entry
+from classifier.mail.store.stored_mail import to_stored
 from classifier.readers import Record
 from models.ngram.hashing import featurise
 
@@ -41,7 +41,7 @@ def test_a_text_has_the_hashes_and_the_scores_that_ngram_1_gave_it(text):
 
 @pytest.mark.parametrize("name", IDENTITIES)
 def test_a_mail_has_the_identity_that_store_1_gave_it(name):
-    assert entry(mail(name)).identity.hex() == IDENTITIES[name]
+    assert to_stored(mail(name)).identity.hex() == IDENTITIES[name]
 
 
 def test_store_1_knows_its_mail_and_judges_by_its_model(store):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifier.mail import Inbox, Judge, Verdict, judge, stamp
-from classifier.mail.cutoffs import Cutoffs
+from classifier.mail.store.cutoffs import Cutoffs
 from tests.mail.letters import fork, letter, records, wait, without_verdict
 
 HAM, SPAM = letter("ham", 900), letter("spam", 900)

@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 from classifier import IllegalArgumentException
-from classifier.mail import Inbox, Judge, load_model, snapshot, training
-from classifier.mail.entry import entry
-from classifier.mail.place import Place
+from classifier.mail import Inbox, Judge, load_model
+from classifier.mail.store import snapshot, training
+from classifier.mail.store.directory import StoreDirectory
+from classifier.mail.store.stored_mail import to_stored
 from classifier.readers import Record, message
 from tests.mail.letters import both, letter, records
 
@@ -49,8 +50,8 @@ def write(path, mails):
 @pytest.fixture
 def large(monkeypatch):
     """Makes a store of a hundred mails behave as one of many thousands."""
-    monkeypatch.setattr(training, "SMALL", 10)
-    monkeypatch.setattr(training, "AFFORDABLE", 20)
+    monkeypatch.setattr(training, "ALWAYS_RETRAIN_MAILS", 10)
+    monkeypatch.setattr(training, "QUICK_TRAINING_MAILS", 20)
 
 
 def test_two_commands_make_a_filter_in_the_data_directory(run, tmp_path):
@@ -105,7 +106,7 @@ def test_after_forget_and_rebuild_the_model_never_saw_the_mail(run, store, train
 
 
 def test_a_modest_store_needs_no_rebuild_to_forget(store, trained, monkeypatch):
-    monkeypatch.setattr(training, "SMALL", 10)
+    monkeypatch.setattr(training, "ALWAYS_RETRAIN_MAILS", 10)
     Inbox(store).learn(records("ham", [901]))
     Inbox(store).forget(records("ham", [901]))
     assert saved(store) == saved(trained)
@@ -118,7 +119,7 @@ def test_the_order_of_learning_does_not_matter(tmp_path, trained):
 
 def test_forget_erases_the_text_even_while_a_server_has_the_store_open(store):
     secret = Record("secret", "ham", letter("ham", 901, "Rumpelstiltskin " * 20))
-    packed = entry(secret.body).packed
+    packed = to_stored(secret.body).packed
 
     def on_disk():
         return b"".join(map(Path.read_bytes, [store / "mail.db", store / "mail.db-wal"]))
@@ -197,7 +198,7 @@ def test_takeouts_folders_and_tables_bring_their_own_labels(run):
 def test_the_store_keeps_all_that_a_model_reads_but_not_whole_attachments():
     raw = b"Subject: x\nX-Mailer: y\nContent-Type: multipart/mixed; boundary=b\n\n--b\n"
     raw += b"Content-Type: image/png; name=a.png\n\n" + b"AAAA\n" * 900_000 + b"--b\n\nlast\n--b--"
-    kept = zlib.decompress(entry(raw).packed)
+    kept = zlib.decompress(to_stored(raw).packed)
     assert len(kept) < 5000
     assert message.parse(kept) == message.parse(raw)
 
@@ -236,9 +237,9 @@ def test_a_large_store_is_patched_by_one_mail_and_retrained_by_many(store, large
 def test_while_another_trains_learning_is_stored_and_reaches_the_model_later(
     store, large, monkeypatch
 ):
-    monkeypatch.setattr(training, "_PATIENCE", 0)
-    monkeypatch.setattr(training, "_REBUILD_PATIENCE", 0)
-    with Place(store).turn(0):
+    monkeypatch.setattr(training, "_LOCK_TIMEOUT_SECONDS", 0)
+    monkeypatch.setattr(training, "_REBUILD_TIMEOUT_SECONDS", 0)
+    with StoreDirectory(store).training_lock(0):
         Inbox(store).learn(records("ham", range(100, 115)))
         assert verdict(store, letter("ham", 100)).learned
         with pytest.raises(OSError, match="another process"):
@@ -249,7 +250,7 @@ def test_while_another_trains_learning_is_stored_and_reaches_the_model_later(
 
 
 def test_mail_that_arrives_during_a_rebuild_reaches_the_model(store, monkeypatch):
-    monkeypatch.setattr(training, "_PATIENCE", 0)
+    monkeypatch.setattr(training, "_LOCK_TIMEOUT_SECONDS", 0)
     save = snapshot.Snapshot.save
 
     def save_late(self, path):
@@ -263,7 +264,10 @@ def test_mail_that_arrives_during_a_rebuild_reaches_the_model(store, monkeypatch
 
 
 def test_a_filter_does_not_wait_for_a_writer(store):
-    with closing(sqlite3.connect(store / "mail.db")) as writer, Place(store).turn(0):
+    with (
+        closing(sqlite3.connect(store / "mail.db")) as writer,
+        StoreDirectory(store).training_lock(0),
+    ):
         writer.executescript("BEGIN EXCLUSIVE; DELETE FROM mail")
         assert verdict(store, letter("spam", 1)).learned
         assert verdict(store, SPAM).is_spam
@@ -297,7 +301,9 @@ def test_a_damaged_store_is_named(store):
 
 
 def test_a_store_of_format_1_still_opens(tmp_path):
-    shutil.copy(Path(__file__).with_name("format-1.db"), tmp_path / "mail.db")
+    shutil.copy(
+        Path(__file__).parents[1] / "formats/store-1-without-model.db", tmp_path / "mail.db"
+    )
     assert counts(tmp_path) == (3, 3)
     Inbox(tmp_path).rebuild()
     raw = b"From: a@work.example\nSubject: Lunch\nMessage-ID: <1@work.example>\n\nAt noon?\n"

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from classifier.mail import Inbox, Judge, load_model, training
-from classifier.mail.place import Place
+from classifier.mail import Inbox, Judge, load_model
+from classifier.mail.store import training
+from classifier.mail.store.directory import StoreDirectory
 from classifier.readers import Record
 
 LUNCH = b"Subject: Caf\xe9\n\nAt the caf\xe9?\n"
@@ -92,12 +93,12 @@ def test_the_mail_just_learned_is_never_the_one_dropped(tmp_path):
 
 
 def test_forgetting_waits_for_another_trainer(store, monkeypatch):
-    monkeypatch.setattr(training, "_PATIENCE", 0.01)
+    monkeypatch.setattr(training, "_LOCK_TIMEOUT_SECONDS", 0.01)
     before = load_model(store).most_telling()
     secrets = [Record("", "ham", b"Subject: %d\n\nmy quokka diagnosis" % n) for n in range(12)]
     Inbox(store).learn(secrets)
     assert load_model(store).most_telling() != before
-    with Place(store).turn(1):
+    with StoreDirectory(store).training_lock(1):
         forgetter = threading.Thread(target=Inbox(store).forget, args=[secrets])
         forgetter.start()
         time.sleep(0.3)
@@ -107,5 +108,5 @@ def test_forgetting_waits_for_another_trainer(store, monkeypatch):
 
 def test_forgetting_from_a_large_store_says_what_remains(run, store, monkeypatch):
     run("learn", "--ham", "--store", store, input=LUNCH)
-    monkeypatch.setattr(training, "AFFORDABLE", 10)
+    monkeypatch.setattr(training, "QUICK_TRAINING_MAILS", 10)
     assert "classifier rebuild" in run("forget", "--store", store, input=LUNCH).stderr

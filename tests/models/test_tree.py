@@ -19,8 +19,8 @@ from classifier import (
     Weather,
     files,
     registry,
-    treefile,
 )
+from classifier.core import treefile
 from models import ClassificationTree
 
 DEEP = 50_000

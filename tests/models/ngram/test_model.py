@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifier import Email, IllegalArgumentException, Row, readers
-from classifier.learner import Learner
-from models import NgramClassifier
+from classifier.incremental import IncrementalClassifier
+from models import NaiveBayes, NgramClassifier
 
 SPAM = "URGENT! You have won a £900 prize. Call 09061701461 now to claim it. T&Cs apply, 150p/min"
 HAM = "ok see you at home later then, i'll bring dinner"
@@ -114,7 +114,7 @@ def test_innocent_words_after_a_spam_do_not_hide_it(sms, model, padding):
 
 def test_a_loaded_model_learns_words_that_it_has_never_seen(sms, model, reloaded):
     learner = reloaded(model)
-    assert isinstance(learner, Learner)
+    assert isinstance(learner, IncrementalClassifier)
     assert learner.held_out_scores() == []
     assert odds(learner, "qwyzzle your blorft today") < 0
     learner.learn([Email("qwyzzle blorft today"), *sms[0][:100]], ["spam", *sms[1][:100]])
@@ -139,3 +139,9 @@ def test_learning_what_it_is_sure_of_changes_nothing(model, reloaded):
 def test_learning_a_new_label_is_refused(model):
     with pytest.raises(IllegalArgumentException, match="no label 'eggs'; use ham, spam"):
         model.learn([Email("x")], ["eggs"])
+
+
+def test_other_classifiers_refuse_prepared_mail():
+    prepared = NgramClassifier.prepare([Email("lunch"), Email("cash")])
+    with pytest.raises(IllegalArgumentException, match="not Prepared"):
+        NaiveBayes(prepared, ["ham", "spam"])

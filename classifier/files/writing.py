@@ -1,0 +1,64 @@
+"""Writing a file whole or not at all, and never over an input."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from classifier.errors import IllegalArgumentException
+from classifier.files.finding import PathLike, find
+
+_DATA_SUFFIXES = {".csv", ".tsv", ".xlsx", ".ods", ".jsonl", ".eml", ".mbox", ".gz"}
+# A temporary file's name, and the random bytes in it: enough that two writers never share one.
+_DRAFT, _DRAFT_BYTES = ".{}.tmp", 8
+
+
+def check_apart(output: PathLike, inputs: Iterable[PathLike]) -> None:
+    """Raise IllegalArgumentException if writing the output would destroy an input, or data."""
+    target = Path(os.path.expanduser(output))
+    if target.is_file() and target.suffix.lower() in _DATA_SUFFIXES:
+        raise IllegalArgumentException(f"{output}: this file holds data; write to another")
+    for path in inputs:
+        with suppress(OSError):
+            if target.is_file() and target.samefile(find(path)):
+                raise IllegalArgumentException(f"{output}: this file is an input; write to another")
+
+
+@contextmanager
+def replacing(path: PathLike, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """Write a file whole or not at all. A new file gets `mode`; an old one keeps its own."""
+    given = Path(os.path.expanduser(path))
+    if given.exists() and not given.is_file():
+        with given.open("wb") as device:
+            yield device
+        return
+    target = given.resolve()
+    draft = target.with_name(_DRAFT.format(os.urandom(_DRAFT_BYTES).hex()))
+    try:
+        if target.exists():
+            mode = stat.S_IMODE(target.stat().st_mode)
+            target.open("ab").close()  # A rename would go through a read-only file.
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, f"cannot write here ({error.strerror})", str(path)) from error
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()
+
+
+def write_text(path: PathLike, text: str, mode: int = 0o666) -> None:
+    """Write UTF-8 text whole or not at all."""
+    with replacing(path, mode) as stream:
+        stream.write(text.encode())
+
+
+def remove_drafts(directory: Path) -> None:
+    """Delete the temporary files that a killed `replacing` left. Nobody may be writing there."""
+    for draft in directory.glob(_DRAFT.format("[0-9a-f]" * 2 * _DRAFT_BYTES)):
+        draft.unlink()

@@ -1,0 +1,105 @@
+"""An mbox: many mails in one file, each after a `From ` line."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from classifier.readers.mailboxes import takeout
+from classifier.readers.parsing import mime
+from classifier.readers.record import Options, Record
+
+# Read at once: large enough for quick searching, and small beside a mailbox.
+_BLOCK_BYTES = 1 << 20
+# Longer than any separator, so one that a block cuts in two is found with the next block.
+_OVERLAP_BYTES = 1000
+# Bodies may hold unescaped lines such as "From Russia with love". A separator ends in a date or
+# has only an address, and a header field follows it.
+_SEPARATOR = re.compile(
+    rb"\nFrom (?:(?:-|MAILER-DAEMON|[^\s@]{1,200}+@\S{1,200}+)?[ \t]{0,9}\r?"
+    rb"|(?=.{0,300}\d:\d\d)(?=.{0,300}\d{4})"
+    rb"(?=.{0,300}(?:[A-Z][a-z]{2},? +\d|\d-\d\d-\d))"
+    rb"(?=.{0,400}(?:\d|[A-Z]\)?|remote from \S{1,200})[ \t]{0,9}\r?\n).{0,400}+)"
+    rb"\n(?=[!-9;-~]{1,200}+[ \t]?:|>From )"
+)
+_QUOTED = re.compile(rb"\n>(?=>*+From )")
+# Quoted `From ` lines in one mail. Each costs memory, and no real mail has this many.
+_MAX_QUOTED = 100_000
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_BOOKKEEPING = re.compile(rb"\nX-(Mozilla-Status2?|Status|IMAP|Gmail-Labels|GM-THRID):", re.I)
+# Thunderbird's bits for mail that is moved or deleted, and stays until the folder is compacted.
+_DELETED_BITS = {b"x-mozilla-status": 0x0008, b"x-mozilla-status2": 0x00200000}
+_HEX = re.compile(rb"[0-9a-fA-F]{1,8}")
+
+
+def recognises(head: bytes) -> bool:
+    """Whether a file that starts with these bytes is an mbox."""
+    start = head.removeprefix(mime.BOM).replace(_line_end(head), b"\n")
+    return bool(_SEPARATOR.match(b"\n" + start.lstrip(b"\r\n")))
+
+
+def read(stream: BinaryIO, name: str, options: Options) -> Iterator[Record]:
+    """The mails that are not deleted, as `name#1` and so on, one in memory at a time.
+
+    Those from Google Takeout have labels. If they are needed and none means spam, the last
+    step raises IllegalArgumentException.
+    """
+    left_out: Counter[str] = Counter()
+    labels = takeout.Labels(options)
+    for number, raw in enumerate(split(stream), 1):
+        marks = _marks(raw)
+        label, reason = (None, "deleted") if _is_deleted(marks) else labels.judge(marks)
+        if reason:
+            left_out[reason] += 1
+        elif not (marks and b"x-imap" in marks.values):  # A server's notes, dressed as a mail.
+            yield Record(f"{name}#{number}", label, raw)
+    if left_out:
+        counts = ", ".join(f"{count} {reason}" for reason, count in left_out.items())
+        options.note(f"{name}: left out {counts}")
+    labels.check(name)
+
+
+def split(stream: BinaryIO) -> Iterator[bytes]:
+    """Every mail, without its `From ` line and the quoting of such lines in its body."""
+    first = stream.read(_BLOCK_BYTES + _OVERLAP_BYTES).removeprefix(mime.BOM)
+    line_end = _line_end(first)
+    held = bytearray(b"\n" + first.replace(line_end, b"\n"))
+    searched = 0
+    while True:
+        start = 0
+        for begin, end in [found.span() for found in _SEPARATOR.finditer(held, searched)]:
+            yield from _mail(held[start : begin + 1])
+            start = end
+        del held[:start]
+        searched = max(len(held) - _OVERLAP_BYTES, 0)
+        if not (block := stream.read(_BLOCK_BYTES)):
+            break
+        held += block if line_end == b"\n" else block.replace(line_end, b"\n")
+    yield from _mail(held)
+
+
+def _line_end(start: bytes) -> bytes:
+    """Archives from the classic Mac OS end their lines with a carriage return alone."""
+    return b"\n" if b"\n" in start else b"\r"
+
+
+def _mail(stored: bytearray) -> Iterator[bytes]:
+    raw = bytes(stored)
+    if raw.endswith((b"\n\n", b"\r\n\r\n")):
+        raw = raw[:-1].removesuffix(b"\r")
+    if raw and not raw.isspace():
+        yield _QUOTED.sub(b"\n", raw, _MAX_QUOTED)
+
+
+def _marks(raw: bytes) -> mime.Part | None:
+    """The mail's header, if a mail program has written its own fields into it."""
+    blank = _BLANK_LINE.search(raw, 0, mime.MAX_HEAD)
+    head = b"\n" + raw[: blank.end() if blank else mime.MAX_HEAD]
+    return mime.read(head) if _BOOKKEEPING.search(head) else None
+
+
+def _is_deleted(marks: mime.Part | None) -> bool:
+    if marks is None:
+        return False
+    flags = ((_HEX.match(marks.get(name)), bit) for name, bit in _DELETED_BITS.items())
+    return b"D" in marks.get(b"x-status") or any(f and int(f[0], 16) & bit for f, bit in flags)

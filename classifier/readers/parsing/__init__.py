@@ -1,0 +1,1 @@
+"""The layers of one mail, which `readers.message` puts together: MIME, charsets and HTML."""

@@ -1,0 +1,1 @@
+"""CSV, JSON and workbooks, and finding a table's header and columns."""

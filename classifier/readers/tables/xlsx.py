@@ -1,0 +1,64 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+from collections.abc import Iterator
+
+from classifier import extras
+from classifier.errors import Advice, IllegalArgumentException, Setting
+from classifier.readers.record import Options
+from classifier.readers.tables import table
+
+_ZIP = b"PK\x03\x04"
+# A sheet of no more rows than this, beside a longer one, holds notes.
+_NOTE_ROWS = 10
+
+
+def recognises(head: bytes, suffix: str) -> bool:
+    return head.startswith(_ZIP) or suffix in (".xlsx", ".xls", ".ods")
+
+
+def read(data: bytes, name: str, options: Options) -> table.Table:
+    """The table on the sheet that `options` names, or on the only sheet that holds one."""
+    extras.require("xlsx", f"{name}: reading a workbook")
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names}
+    except CalamineError as error:
+        raise IllegalArgumentException(
+            f"{name}: not a workbook that can be read; unpack it, or save it again as .xlsx or .csv"
+        ) from error
+    sheet = sheets[_choose({n: each.height for n, each in sheets.items()}, name, options)]
+    cells = sheet.to_python()
+    first = sheet.start[0] + 1 if sheet.start else 1
+
+    def grid() -> Iterator[table.Line]:
+        for line, row in enumerate(cells, first):
+            yield line, [_cell(value) for value in row]
+
+    return table.from_grid(name, grid, options)
+
+
+def _choose(heights: dict[str, int], name: str, options: Options) -> str:
+    if options.sheet is not None:
+        found = [sheet for sheet in heights if sheet.casefold() == options.sheet.casefold()]
+    else:
+        longest = max(heights.values(), default=0)
+        found = [sheet for sheet, rows in heights.items() if rows == longest or rows > _NOTE_ROWS]
+    if len(found) != 1:
+        raise IllegalArgumentException(
+            Advice(
+                f"{name}: cannot tell which sheet to read",
+                "name one of {} with {}",
+                ", ".join(heights),
+                Setting("sheet"),
+            )
+        )
+    if len(heights) > 1:
+        options.note(f"{name}: read the sheet {found[0]!r}")
+    return found[0]
+
+
+def _cell(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
