@@ -6,10 +6,14 @@ from classifier.errors import IllegalArgumentException
 
 MODULES = {
     "dask": ("distributed",),
+    "imap": ("imapclient", "keyring"),
     "lab": ("flask", "waitress"),
+    "outlook": ("oxmsg",),
+    "parquet": ("pyarrow",),
     "plot": ("matplotlib",),
+    "semantic": ("huggingface_hub", "onnxruntime", "tokenizers"),
     "sklearn": ("sklearn",),
-    "xlsx": ("python_calamine",),
+    "xlsx": ("python_calamine", "xlsxwriter"),
 }
 
 

@@ -14,6 +14,7 @@ ROOT = Path(__file__).parent.parent
 BASE = [
     "attrs",
     "beautifulsoup4",
+    "chardet",
     "click",
     "numpy",
     "platformdirs",
@@ -21,6 +22,7 @@ BASE = [
     "soupsieve",
     "tqdm",
     "typing_extensions",
+    "webencodings",
 ]
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -15,11 +16,15 @@ from classifier.errors import IllegalArgumentException, one_line
 
 COMMANDS = {
     "Learn and classify": [
-        "train", "classify", "evaluate", "compare", "explain", "tune", "draw", "list",
+        "train", "classify", "evaluate", "compare", "explain", "tune", "draw", "audit", "label",
+        "api", "list",
     ],
-    "Filter an inbox": ["learn", "forget", "filter", "status", "rebuild", "serve"],
+    "Filter an inbox": [
+        "imap", "learn", "forget", "senders", "filter", "status", "rebuild", "backup", "serve",
+    ],
     "The assignments": ["menu", "generate", "lab"],
 }  # fmt: skip
+COMMANDS = {t: [n for n in ns if find_spec(f"{__name__}.{n}")] for t, ns in COMMANDS.items()}
 
 
 class Commands(click.Group):

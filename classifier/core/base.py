@@ -52,6 +52,10 @@ class Classifier(ABC):
         """The evidence, heaviest first, or the path through a tree. None if it cannot say."""
         return None
 
+    def deciding_stretch(self, input: Classifiable) -> slice | None:
+        """The part of a text's `content` that its scores rest on. None if that is all of it."""
+        return None
+
     def most_telling(self) -> Sequence[Evidence] | None:
         """What weighs most in any input, heaviest first. None if it cannot say."""
         return None

@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from enum import StrEnum
 
-from attrs import frozen
+from attrs import field, frozen
 
 from classifier.core.split import Split
+
+
+class Origin(StrEnum):
+    """Where a piece of evidence comes from."""
+
+    CONTENT = "content"
+    HEADERS = "headers"
+    #: The starting odds, before anything is read.
+    PRIOR = "prior"
+    #: What no stretch of text accounts for, such as the input's length.
+    OTHER = "other"
 
 
 @frozen
@@ -16,6 +28,7 @@ class Evidence:
     text: str
     label: str
     weight: float
+    origin: Origin = field(default=Origin.CONTENT, repr=False)
 
 
 @frozen
@@ -31,9 +44,13 @@ class Step:
         return self.value < self.split.threshold
 
 
-def weigh(log_odds: Iterable[tuple[str, float]], label: str, rival: str) -> list[Evidence]:
+def weigh(
+    log_odds: Iterable[tuple[str, float]], label: str, rival: str, origin: Origin = Origin.CONTENT
+) -> list[Evidence]:
     """Evidence, heaviest first, from texts and their log odds of `label` over `rival`."""
-    found = [Evidence(text, label if odds > 0 else rival, abs(odds)) for text, odds in log_odds]
+    found = [
+        Evidence(text, label if odds > 0 else rival, abs(odds), origin) for text, odds in log_odds
+    ]
     return heaviest_first(found)
 
 

@@ -3,7 +3,7 @@
 import re
 
 from classifier.core.email import Email
-from classifier.readers.parsing import charsets, delivery, html, mime
+from classifier.readers.parsing import charsets, delivery, headers, html, mime
 
 # The bytes of text and HTML read from one mail: a novel's worth.
 MAX_TEXT = 1_000_000
@@ -56,7 +56,7 @@ def as_email(mail: mime.Part) -> Email:
             texts.append(_text(part, room, pages))
             room -= len(part.body)
     lines = [mail.header(b"from"), subject, *filter(None, [*names, *texts, *pages.links])]
-    return Email("\n".join(lines), f"{delivery.headers(mail)}\nSubject: {subject}")
+    return Email("\n".join(lines), f"{headers.evidence(mail)}\nSubject: {subject}")
 
 
 def _text(part: mime.Part, room: int, pages: html.Pages) -> str:
