@@ -1,0 +1,119 @@
+"""Finding the labels that are likeliest to be wrong, from held-out scores.
+
+A model that has trained on an example repeats its label, right or wrong. So each label is judged
+by a model that has not seen it. Wrong labels also blunt that model, so the most doubtful ones are
+set aside and all are judged again.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from classifier import held_out
+from classifier.core.base import Classifier
+from classifier.held_out import Scores
+from classifier.labels import ranked
+from classifier.settings import Trainer
+
+# Log odds against a label above which it is set aside: the model gives it under one chance in five.
+DOUBT_LIMIT = 1.5
+# Times that labels are set aside and the model is trained again. A third time changes little.
+ROUNDS = 2
+# Log odds are cut off here, so that a model with no scores still gives numbers to rank by.
+_MAX_LOG_ODDS = 700.0
+
+
+@frozen
+class Doubt:
+    """How much speaks against one example's label."""
+
+    #: The example's place in the data, from 0.
+    position: int
+    label: str
+    #: The likeliest of the other labels.
+    suggested: str
+    #: The log odds against the label, by a model that has not seen it.
+    log_odds: float
+
+    @property
+    def probability(self) -> float:
+        """The chance that the label is wrong, by that model."""
+        return 1 / (1 + math.exp(-self.log_odds))
+
+
+@frozen
+class Review:
+    """What `review` found."""
+
+    #: Trained on every example that was not set aside.
+    model: Classifier
+    #: For each example, its scores from a model that has not seen it.
+    scores: list[Scores]
+    #: The positions of the examples that `model` was trained without.
+    set_aside: frozenset[int]
+
+
+def rank(scores: Sequence[Scores], labels: Sequence[str]) -> list[Doubt]:
+    """A doubt for every example, given its held-out scores, with the likeliest mistake first."""
+    doubts = map(_doubt, range(len(labels)), labels, scores)
+    return sorted(doubts, key=lambda doubt: -doubt.log_odds)
+
+
+def review(
+    train: Trainer,
+    data: Sequence[Any],
+    labels: Sequence[str],
+    *,
+    limits: Mapping[str, float] | None = None,
+    trusted: Collection[int] = (),
+    rounds: int = ROUNDS,
+) -> Review:
+    """Train, set the doubtful labels aside, and train again, `rounds` times at most.
+
+    `limits` gives, for any label, the log odds against it that set it aside. The positions in
+    `trusted` are never set aside, and neither is more than half of any label.
+    """
+    found = _without(frozenset(), train, data, labels)
+    for _ in range(rounds):
+        doubtful = _doubtful(rank(found.scores, labels), labels, limits or {}, set(trusted))
+        if doubtful == found.set_aside:
+            break
+        found = _without(doubtful, train, data, labels)
+    return found
+
+
+def _without(
+    set_aside: frozenset[int], train: Trainer, data: Sequence[Any], labels: Sequence[str]
+) -> Review:
+    kept = [position for position in range(len(data)) if position not in set_aside]
+    model, scores = held_out.train_and_score(
+        train, [data[position] for position in kept], [labels[position] for position in kept]
+    )
+    by_position = dict(zip(kept, scores, strict=True))
+    if unseen := sorted(set_aside):
+        by_position.update(zip(unseen, model.scores_many([data[p] for p in unseen]), strict=True))
+    return Review(model, [by_position[position] for position in range(len(data))], set_aside)
+
+
+def _doubtful(
+    doubts: Sequence[Doubt], labels: Sequence[str], limits: Mapping[str, float], trusted: set[int]
+) -> frozenset[int]:
+    room = {label: count // 2 for label, count in Counter(labels).items()}
+    chosen = set()
+    for doubt in doubts:
+        is_doubtful = doubt.log_odds > limits.get(doubt.label, DOUBT_LIMIT)
+        if is_doubtful and room[doubt.label] and doubt.position not in trusted:
+            room[doubt.label] -= 1
+            chosen.add(doubt.position)
+    return frozenset(chosen)
+
+
+def _doubt(position: int, label: str, scores: Scores) -> Doubt:
+    others = [other for other in ranked(scores) if other != label]
+    if not others:
+        return Doubt(position, label, label, -_MAX_LOG_ODDS)
+    against = held_out.log_sum([scores[other] for other in others]) - scores.get(label, -math.inf)
+    return Doubt(position, label, others[0], max(-_MAX_LOG_ODDS, min(against, _MAX_LOG_ODDS)))
