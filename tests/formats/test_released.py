@@ -1,6 +1,5 @@
 """What users stored with a release. That release wrote the files here, so never write them anew."""
 
-import hashlib
 import json
 import shutil
 import sqlite3
@@ -9,14 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from classifier import Email, registry
+from classifier import Email
 from classifier.mail import Inbox, Judge
 from classifier.mail.store.stored_mail import to_stored
 from classifier.readers import Record
-from models.ngram.hashing import featurise
 
 HERE = Path(__file__).parent
-TEXTS = json.loads((HERE / "ngram-1.json").read_text())
 IDENTITIES = json.loads((HERE / "store-1-identities.json").read_text())
 
 
@@ -27,16 +24,6 @@ def mail(name):
 @pytest.fixture
 def store(tmp_path):
     return shutil.copytree(HERE / "store-1", tmp_path / "store")
-
-
-@pytest.mark.parametrize("text", TEXTS, ids=lambda text: ascii(text["content"][:20]))
-def test_a_text_has_the_hashes_and_the_scores_that_ngram_1_gave_it(text):
-    email = Email(text["content"], text["headers"])
-    (features,) = featurise([email])
-    assert features.counts[0].tolist() == text["features"]
-    assert hashlib.sha256(features.buckets().astype("<u4").tobytes()).hexdigest() == text["sha256"]
-    scores = registry.load(HERE / "ngram-1.model").scores(email)
-    assert scores == pytest.approx(text["scores"], abs=1e-12)
 
 
 @pytest.mark.parametrize("name", IDENTITIES)

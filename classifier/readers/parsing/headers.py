@@ -1,6 +1,7 @@
 """The header fields that are evidence."""
 
 import re
+import string
 from functools import lru_cache
 
 from classifier.readers.parsing import charsets, mime
@@ -27,18 +28,88 @@ _DATES = [
     re.compile(rb"<E1\w{5}-\w{6,11}-\w{2,4}@"),  # Exim's Message-IDs.
     re.compile(rb"20[0-4]\d[.-]?[01]\d[.-]?[0-3]\d(?:[.: T-]?\d){0,30}"),  # 20240131120000
     re.compile(rb"1\d{9,}+"),  # Seconds since 1970, in signatures and Message-IDs.
-    re.compile(rb" id \S++"),  # Sendmail, Exim and Gmail spell the time in their queue IDs.
+    re.compile(rb" id\s++[^\s\0]++"),  # Sendmail, Exim and Gmail spell the time in their queue IDs.
 ]  # fmt: skip
+
+# In characters: the whole of the evidence, the fields of one kind, and one field. The whole leaves
+# room for the subject within the 4,000 characters of headers that `ngram` reads.
+MAX_TOTAL, MAX_KIND, MAX_FIELD = 3500, 1200, 300
+# Each of these fields is a kind of its own, with its own allowance. All others share one.
+_KINDS = {
+    *(b"from", b"sender", b"reply-to", b"return-path", b"to", b"cc", b"message-id", b"list-id"),
+    *(b"content-type", b"x-mailer", b"user-agent"),
+    *(b"received", b"received-spf", b"authentication-results", b"dkim-signature"),
+}
+_OTHER_KIND = b"other"
+
+# To find blobs, every character of base64, in either of its alphabets, is turned into an x.
+_BASE64 = (string.ascii_letters + string.digits + "+/-_=").encode()
+_SHAPES = bytes.maketrans(_BASE64 + b"\t", b"x" * len(_BASE64) + b" ")
+# A blob is a run as long as a SHA-256 digest, with the folded lines that go on from it.
+_BLOB = re.compile(b"x" * 44 + rb"x*+(?:\n ++x++(?=[\n\0;@]|\Z))*+")
 
 
 def evidence(mail: mime.Part) -> str:
-    """The raw header, less dates, the subject, and the fields that were added after delivery."""
-    kept = b"\n".join([name + b":" + value for name, value in mail.fields if _is_kept(name[:80])])
+    """The header without dates, encoded blobs, the subject, and fields added after delivery.
+
+    No field, however long or often repeated, can crowd out one of another kind.
+    """
+    kept = [name + b":" + value for name, value in mail.fields if _kind(name[:80])]
+    # The fields are cleaned in one piece, which is quicker. A zero byte parts them meanwhile.
+    joined = b"\0".join(kept)
+    if joined.count(0) >= len(kept):
+        joined = b"\0".join([field.replace(b"\0", b"") for field in kept])
+    joined = _without_blobs(joined)
     for date in _DATES:
-        kept = date.sub(b"", kept)
-    return charsets.text(kept)
+        joined = date.sub(b"", joined)
+    fields = [field[:MAX_FIELD] for field in joined.split(b"\0")]
+    return charsets.text(b"\n".join(_rationed(fields)))
 
 
 @lru_cache(maxsize=4096)
-def _is_kept(name: bytes) -> bool:
-    return name.lower() != b"subject" and not _ADDED_OR_DATED.fullmatch(name)
+def _kind(name: bytes) -> bytes | None:
+    """Whose allowance a field draws on. None if the field is no evidence."""
+    name = name.lower()
+    if name == b"subject" or _ADDED_OR_DATED.fullmatch(name):
+        return None
+    return name if name in _KINDS else _OTHER_KIND
+
+
+def _without_blobs(header: bytes) -> bytes:
+    """The header without signatures, digests and other encoded data, known by their shape."""
+    kept, start = [], 0
+    for blob in _BLOB.finditer(header.translate(_SHAPES)):
+        kept.append(header[start : blob.start()])
+        start = blob.end()
+    return b"".join([*kept, header[start:]])
+
+
+def _rationed(fields: list[bytes]) -> list[bytes]:
+    """The fields that fit their kind's allowance. The first win: our own server wrote those."""
+    if sum(map(len, fields)) + len(fields) <= MAX_KIND:
+        return fields
+    kinds = [_kind(field[:80].partition(b":")[0]) for field in fields]
+    wanted = dict.fromkeys(kinds, 0)
+    for kind, field in zip(kinds, fields, strict=True):
+        wanted[kind] += len(field) + 1
+    allowance = _fair_share(sorted(wanted.values()))
+    if max(wanted.values()) <= allowance:
+        return fields
+    room = dict.fromkeys(kinds, allowance)
+    kept = []
+    for kind, field in zip(kinds, fields, strict=True):
+        if room[kind] > 1:
+            kept.append(field[: room[kind] - 1])
+            room[kind] -= len(field) + 1
+    return kept
+
+
+def _fair_share(sizes: list[int]) -> int:
+    """The largest allowance at which kinds of these sizes, smallest first, fit MAX_TOTAL."""
+    left = MAX_TOTAL
+    for served, size in enumerate(sizes):
+        share = min(left // (len(sizes) - served), MAX_KIND)
+        if size > share:
+            return share
+        left -= size
+    return MAX_KIND
