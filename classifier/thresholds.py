@@ -2,6 +2,8 @@
 
 import decimal
 import math
+import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 
@@ -10,10 +12,17 @@ from attrs import frozen
 from classifier.errors import IllegalArgumentException
 from classifier.labels import ham_and_spam
 
-# Stands in for certainty, so that every threshold can be written down.
+# In natural-log odds. Stands in for certainty, so that every threshold can be written down.
 _MAX_LOG_ODDS = 1e15
 # Enough digits to land between any two neighbouring floats.
 _MAX_DIGITS = 25
+# Significant digits of a score that a person reads.
+_USUAL_DIGITS = 3
+
+# Commas count only between groups of three digits: in 0,001 or 1,5 the comma is a decimal one.
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
+# A power of ten as the lab prints it. Copied from a page, its exponent is no longer raised.
+_TIMES_TEN = re.compile(r"\s*(?:[×x*]\s*10\s*\^\s*|×\s*10(?=-?[1-9]))")
 
 
 @frozen
@@ -79,23 +88,59 @@ def sorted_apart(
 
 
 def parse_odds(text: str) -> float:
-    """The log of odds such as `9` or `2.5e-400`. Raises IllegalArgumentException if not above 0."""
+    """The log of odds such as `9`, `189,000`, `2.5e-400` or `2.5 × 10^8`.
+
+    Raises IllegalArgumentException unless they are a number above 0.
+    """
+    number = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+    number = _TIMES_TEN.sub("e", ungrouped(number), count=1)
     try:
-        log = float(decimal.Decimal(text.strip()).ln(_context(_MAX_DIGITS)))
+        log = float(decimal.Decimal(number).ln(_context(_MAX_DIGITS)))
     except ArithmeticError:
         log = math.nan
-    if not math.isfinite(log):
+    if not abs(log) <= 2 * _MAX_LOG_ODDS:
         raise IllegalArgumentException(
-            f"odds are a number above 0, such as 9 or 1e-5, not {text!r}"
+            f"odds are a number above 0, such as 0.5, 189,000 or 1e-5, not {text!r}"
         )
     return log
 
 
-def format_odds(log: float, digits: int = 3) -> str:
+def ungrouped(number: str) -> str:
+    """A number such as `189,000` without its commas. Any other text is returned as it is."""
+    return number.replace(",", "") if _GROUPED.fullmatch(number) else number
+
+
+def format_odds(log: float, digits: int = _USUAL_DIGITS) -> str:
     """The odds with this log, to so many digits, also past a float's range."""
     context = _context(digits)
     odds = decimal.Decimal(log).exp(context).normalize(context)
     return format(odds, "f" if -4 <= odds.adjusted() < 6 else "e")
+
+
+def format_beside(log: float, threshold: float) -> str:
+    """`format_odds`, with more digits where rounding would reach or cross the log `threshold`."""
+    spellings = (format_odds(log, digits) for digits in range(_USUAL_DIGITS, _MAX_DIGITS + 1))
+    side = _side(log, threshold)
+    return next((s for s in spellings if _side(parse_odds(s), threshold) == side), format_odds(log))
+
+
+def format_exactly(log: float) -> str:
+    """The odds with this log, in as few digits as give it back, but for a float's last bit."""
+    spellings = (format_odds(log, digits) for digits in range(1, _MAX_DIGITS + 1))
+    return next(s for s in spellings if abs(parse_odds(s) - log) <= 2 * math.ulp(max(abs(log), 1)))
+
+
+def between(low: float, high: float) -> str:
+    """The shortest spelling of odds whose log is from `low` up to, but not at, `high`."""
+    aim = high - 1 if low == -math.inf else low + 1 if high == math.inf else (low + high) / 2
+    spellings = (format_odds(aim if aim < high else low, n) for n in range(1, _MAX_DIGITS + 1))
+    return next(
+        (s for s in spellings if low <= parse_odds(s) < high), format_odds(low, _MAX_DIGITS)
+    )
+
+
+def _side(log: float, threshold: float) -> int:
+    return (log > threshold) - (log < threshold)
 
 
 def _context(digits: int) -> decimal.Context:
@@ -103,11 +148,7 @@ def _context(digits: int) -> decimal.Context:
 
 
 def _within(low: float, high: float, hams: list[float], spams: list[float]) -> Threshold:
-    """The shortest spelling of a threshold from `low` up to, but not at, `high`."""
-    aim = high - 1 if low == -math.inf else low + 1 if high == math.inf else (low + high) / 2
-    spellings = (format_odds(aim if aim < high else low, n) for n in range(1, _MAX_DIGITS + 1))
-    odds = next(
-        (s for s in spellings if low <= parse_odds(s) < high), format_odds(low, _MAX_DIGITS)
-    )
+    """A threshold `between` the two log odds, with its cost."""
+    odds = between(low, high)
     log = parse_odds(odds)
     return Threshold(log, odds, len(hams) - bisect_right(hams, log), bisect_right(spams, log))

@@ -46,3 +46,36 @@ def test_odds_are_above_zero(text):
 def test_a_threshold_needs_both_labels():
     with pytest.raises(IllegalArgumentException, match="both ham and spam"):
         thresholds.find([1.0], [True])
+
+
+@pytest.mark.parametrize(
+    ("text", "odds"),
+    [
+        ("189,000", 189_000),
+        (" 1,234,567.5 ", 1_234_567.5),
+        ("1.62 × 10^10", 1.62e10),
+        ("1.62x10^-3", 1.62e-3),
+        ("1.28\xa0×\xa010⁻¹³", 1.28e-13),
+        ("1.28\xa0×\xa010−13", 1.28e-13),
+    ],
+)
+def test_odds_are_read_as_the_lab_prints_them(text, odds):
+    assert thresholds.parse_odds(text) == pytest.approx(math.log(odds))
+
+
+@pytest.mark.parametrize("text", ["0,001", "1,5", "189,", "18,90", "2 × 1000", "1e" + "9" * 18])
+def test_a_doubtful_spelling_is_refused_and_not_guessed(text):
+    with pytest.raises(IllegalArgumentException, match="such as"):
+        thresholds.parse_odds(text)
+
+
+@given(st.sampled_from(["1", "189000", "0.25", "1.62e10"]), st.integers(-11, 0), st.integers(-9, 9))
+def test_a_rounded_score_stays_on_its_side_of_the_threshold(typed, power, steps):
+    threshold = thresholds.parse_odds(typed)
+    shown = float(thresholds.format_beside(threshold + steps * 10.0**power, threshold))
+    assert (shown > float(typed), shown < float(typed)) == (steps > 0, steps < 0)
+
+
+@pytest.mark.parametrize("typed", ["1", "3", "189432.5", "0.1", "1.0000001", "1.62e-400"])
+def test_a_threshold_is_written_back_as_it_was_typed(typed):
+    assert thresholds.format_exactly(thresholds.parse_odds(typed)) == typed

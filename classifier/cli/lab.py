@@ -25,7 +25,7 @@ def command(port: int, model: str | None, texts: str | None) -> None:
     extras.require("lab", "the lab")
     from classifier import registry
     from classifier.lab.app import create_app
-    from classifier.lab.server import Server
+    from classifier.web.server import Server
 
     server = Server(create_app(registry.load(model) if model else None, texts), port)
     click.echo(f"The lab is at {server.url} (Ctrl-C stops it)")

@@ -15,6 +15,8 @@ from classifier.generator.styles import STYLES, clean
 MAX_K = 1000
 # In words or letters: ten novels, and some seconds' work.
 MAX_LENGTH = 1_000_000
+# Twenty for each token of the longest text. Only a sample with huge words comes near it.
+MAX_CHARACTERS = 20 * MAX_LENGTH
 
 
 class TextGenerator:
@@ -41,7 +43,13 @@ class TextGenerator:
         """`tokens`, as text."""
         return self.join(self.tokens(k, length, seed))
 
-    def tokens(self, k: int = 2, length: int | None = None, seed: int | None = None) -> list[str]:
+    def tokens(
+        self,
+        k: int = 2,
+        length: int | None = None,
+        seed: int | None = None,
+        max_characters: int = MAX_CHARACTERS,
+    ) -> list[str]:
         """`length` tokens (a paragraph by default), each chosen by the `k` before it.
 
         The same seed gives the same tokens. Raises IllegalArgumentException past the limits.
@@ -59,7 +67,9 @@ class TextGenerator:
             output.append(self._index.text[found])
             # No longer context can occur, or this step would have used a longer one too.
             context = min(context + 1, k)
-        return [self._spellings[number] for number in output]
+        tokens = [self._spellings[number] for number in output]
+        _check_size(tokens, max_characters)
+        return tokens
 
     def join(self, tokens: Sequence[str]) -> str:
         """The tokens as text."""
@@ -84,6 +94,15 @@ class TextGenerator:
                 longest = slice(start, end)
             end += 1
         return longest
+
+
+def _check_size(tokens: list[str], max_characters: int) -> None:
+    """The list is small, since its tokens are shared. Joined, it could take gigabytes."""
+    if sum(map(len, tokens)) > max_characters:
+        raise IllegalArgumentException(
+            f"the text would pass {max_characters:,} characters, since a sample has a word of "
+            f"{max(map(len, tokens)):,} letters; choose the letter style, or a shorter length"
+        )
 
 
 def check_range(name: str, value: int, lowest: int, highest: int) -> None:

@@ -1,16 +1,15 @@
 """The lab as a WSGI application."""
 
 from flask import Flask, render_template
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
+from werkzeug.exceptions import HTTPException, SecurityError
 
 from classifier import files
 from classifier.core.base import Classifier
 from classifier.errors import IllegalArgumentException
-from classifier.lab import counts, display, guard, pages, texts
+from classifier.lab import counts, display, pages, texts
 from classifier.lab.lab_data import LabData
 from classifier.thresholds import format_odds
-
-_TOO_LARGE = f"The lab takes up to {guard.MAX_BYTES // 10**6} MB at a time. Use a part of the text."
+from classifier.web import guard
 
 
 def create_app(model: Classifier | None = None, folder: files.PathLike | None = None) -> Flask:
@@ -37,7 +36,7 @@ def create_app(model: Classifier | None = None, folder: files.PathLike | None = 
         MAX_K=texts.MAX_K,
         MAX_LENGTH=texts.MAX_LENGTH,
         MAX_BYTES=guard.MAX_BYTES,
-        TOO_LARGE=_TOO_LARGE,
+        TOO_LARGE=guard.TOO_LARGE,
     )
     guard.protect(app)
     app.register_blueprint(pages.blueprint)
@@ -53,5 +52,6 @@ def _mistake(error: IllegalArgumentException) -> tuple[str, int]:
 def _refusal(error: HTTPException) -> HTTPException | tuple[str, int]:
     if isinstance(error, SecurityError):
         return error  # Under a foreign host name, not even the lab's menu is shown.
-    reason = _TOO_LARGE if isinstance(error, RequestEntityTooLarge) else error.description
-    return render_template("base.html", title=error.name, error=reason), error.code or 500
+    return render_template(
+        "base.html", title=error.name, error=guard.reason(error)
+    ), error.code or 500

@@ -16,6 +16,8 @@ SHIPPED = "data/lab/texts"
 # A page is for reading. `classifier generate` goes much further.
 MAX_K = 100
 MAX_LENGTH = 5000
+# Forty for each token, which is more than the clauses of a language without spaces.
+MAX_CHARACTERS = 40 * MAX_LENGTH
 
 
 @frozen
@@ -39,7 +41,7 @@ class Passage:
         if not texts:
             raise IllegalArgumentException("pick, paste or upload a sample first")
         generator = TextGenerator(texts.values(), style)
-        tokens = generator.tokens(k, length, seed)
+        tokens = generator.tokens(k, length, seed, MAX_CHARACTERS)
         run = generator.longest_copy(tokens)
         text, copied = generator.join(tokens), generator.join(tokens[run])
         end = len(generator.join(tokens[: run.stop]))

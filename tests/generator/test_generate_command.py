@@ -69,3 +69,10 @@ def test_a_mistake_gets_one_line(run, monkeypatch, arguments, message):
     Path("essay.pdf").write_text("%PDF-1.7")
     (line,) = run("generate", *arguments, status=2).stderr.splitlines()
     assert message in line
+
+
+def test_a_huge_word_is_refused_before_it_fills_the_memory(run):
+    word = "w" * 200_000
+    refused = run("generate", "--length", 5000, input=word, status=2)
+    assert "a word of 200,000 letters; choose the letter style" in refused.stderr
+    assert len(run("generate", "--length", 5000, "--style", "letter", input=word).stdout) == 5001

@@ -217,7 +217,7 @@ def test_another_site_can_link_to_the_lab_but_not_drive_read_or_frame_it(browser
         read = "url => fetch(url).then(answer => answer.text(), () => 'blocked')"
         assert page.evaluate(read, lab.url) == "blocked"
         page.get_by_text("Post").click()
-        expect(page.locator(".error")).to_contain_text("only from its own pages")
+        expect(page.locator(".error")).to_contain_text("no requests from other sites")
         page.goto(address)
         page.get_by_text("Link").click()
         expect(page.locator("details")).to_have_count(10)

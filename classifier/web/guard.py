@@ -1,12 +1,14 @@
-"""Keeps what is typed into the lab off the disk, and other sites' pages out of it."""
+"""Keeps what a local web app is sent off the disk, and other sites' pages out of it."""
 
 import io
 from typing import IO, Any
 
 from flask import Flask, Request, Response, abort, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 # Holds a long novel, or a mail with its attachments.
 MAX_BYTES = 5_000_000
+TOO_LARGE = f"A request can hold up to {MAX_BYTES // 10**6} MB. Send less at a time."
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -33,15 +35,20 @@ def protect(app: Flask) -> None:
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_BYTES,
-        # A site could point its own name at 127.0.0.1, and so pass for the lab.
+        # A site could point its own name at 127.0.0.1, and so pass for this app.
         TRUSTED_HOSTS=["127.0.0.1", "localhost"],
     )
     app.before_request(_refuse_other_sites)
     app.after_request(_add_headers)
 
 
+def reason(refusal: HTTPException) -> str:
+    """Why a request was refused, in words for whoever sent it."""
+    return TOO_LARGE if isinstance(refusal, RequestEntityTooLarge) else str(refusal.description)
+
+
 def _refuse_other_sites() -> None:
-    """A course's page may link to a page of the lab, but may not fill in its forms."""
+    """Another site, such as a course's, may link to a page, but may not send it anything."""
     own_origin = f"{request.scheme}://{request.host}"
     foreign = (
         request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")
@@ -53,7 +60,7 @@ def _refuse_other_sites() -> None:
         and not request.query_string
     )
     if foreign and not plain_link:
-        abort(403, "The lab takes requests only from its own pages.")
+        abort(403, "This server takes no requests from other sites' pages.")
 
 
 def _add_headers(response: Response) -> Response:

@@ -1,19 +1,20 @@
-"""Serves the lab to this machine only."""
+"""Serves a web app to this machine only."""
 
 import logging
 import socket
+import sys
 
 import waitress
 from flask import Flask
 
 from classifier.errors import Advice, Setting
-from classifier.lab.guard import MAX_BYTES
+from classifier.web.guard import MAX_BYTES
 
 HOST = "127.0.0.1"
-# Up to here an oversized request gets the lab's own message; past it, waitress's bare one.
+# In bytes. Up to here an oversized request gets our own message; past it, waitress's bare one.
 _MAX_REQUEST = 4 * MAX_BYTES
-# Waitress moves anything larger to a temporary file. No request or page comes near it.
-_IN_MEMORY = 20 * MAX_BYTES
+# In bytes. Waitress moves anything larger to a temporary file, so nothing may reach it.
+_IN_MEMORY = sys.maxsize
 
 
 class Server:
