@@ -1,6 +1,5 @@
 """Ranking classifiers on the same data, by a test set or by cross-validation."""
 
-import random
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -16,9 +15,6 @@ from classifier.labels import unify
 from classifier.parallel import Workers
 from classifier.readers import Record
 from classifier.validation import check_training
-
-# The customary number: each trial trains on four fifths of the data.
-FOLDS = 5
 
 #: Records to train on, and records to test on.
 Trial = tuple[Sequence[Record], Sequence[Record]]
@@ -52,11 +48,9 @@ def cross_validation(records: Sequence[Record], seed: int = 0) -> list[Trial]:
                 Setting("test"),
             )
         )
-    order = random.Random(seed).sample(range(len(records)), len(records))
-    dealt = list(zip(records, folds.stratified(labels, order, FOLDS), strict=True))
     return [
-        ([r for r, fold in dealt if fold != tested], [r for r, fold in dealt if fold == tested])
-        for tested in range(min(FOLDS, len(records)))
+        ([records[position] for position in rest], [records[position] for position in tested])
+        for rest, tested in folds.splits(labels, seed)
     ]
 
 

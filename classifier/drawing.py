@@ -1,6 +1,7 @@
 """A tree as indented text, Graphviz DOT or SVG."""
 
 import io
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 
@@ -10,6 +11,7 @@ from classifier.core.base import Classifier
 from classifier.core.split import Split
 from classifier.core.treefile import Entry
 from classifier.errors import IllegalArgumentException
+from classifier.labels import listed
 from classifier.printable import visible
 
 # Deeper levels are numbered instead, or a deep tree's text would be nearly all spaces.
@@ -29,6 +31,21 @@ def entries(model: Classifier) -> list[Entry]:
         )
     saved.seek(0)
     return treefile.read(saved)
+
+
+def cut(tree: Sequence[Entry], depth: int) -> list[Entry]:
+    """The tree with at most `depth` questions on any path. A leaf stands for each part cut off."""
+    kept: list[Entry] = []
+    hidden: dict[int, Counter[str]] = defaultdict(Counter)
+    for entry, level, _, _ in _nodes(tree):
+        if level <= depth:
+            kept.append(entry)
+        elif not isinstance(entry, Split):
+            hidden[len(kept) - 1][entry] += 1
+    for position, leaves in hidden.items():
+        counts = listed([f"{count} {label}" for label, count in leaves.most_common()])
+        kept[position] = f"({leaves.total()} leaves: {counts})"
+    return kept
 
 
 def as_text(tree: Sequence[Entry]) -> Iterator[str]:

@@ -6,13 +6,14 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from statistics import fmean
 
-from attrs import frozen
+from attrs import field, frozen
 
 from classifier import thresholds
 from classifier.bulk import Prediction
 from classifier.errors import IllegalArgumentException
-from classifier.labels import find_spam, unify
+from classifier.labels import find_spam, listed, merged, unify
 
 
 @frozen(slots=False)
@@ -22,6 +23,8 @@ class Evaluation:
     truth: list[str]
     predicted: list[str]
     scores: list[dict[str, float]]
+    #: Each spelling of a true label that was taken for another -> that other.
+    merged: dict[str, str] = field(factory=dict)
 
     @classmethod
     def of(cls, predictions: Iterable[Prediction]) -> Evaluation:
@@ -37,13 +40,13 @@ class Evaluation:
         if not truth:
             raise IllegalArgumentException("there is nothing to test; the data holds no examples")
         known = set().union(*scores)
-        truth = unify(truth, known)
+        spellings, truth = merged(truth, known), unify(truth, known)
         if len(known) > 1 and known.isdisjoint(truth):
             raise IllegalArgumentException(
-                f"the data is labelled {', '.join(sorted(set(truth))[:10])}, but the model "
-                f"knows {', '.join(sorted(known))}; use the same labels in both"
+                f"the data is labelled {listed(sorted(set(truth)))}, but the model "
+                f"knows {listed(sorted(known))}; use the same labels in both"
             )
-        return cls(truth, predicted, scores)
+        return cls(truth, predicted, scores, spellings)
 
     @property
     def total(self) -> int:
@@ -51,7 +54,7 @@ class Evaluation:
 
     @property
     def correct(self) -> int:
-        return sum(row[label] for label, row in self.confusion.items())
+        return sum(self._pairs[label, label] for label in self.labels)
 
     @property
     def errors(self) -> int:
@@ -69,18 +72,51 @@ class Evaluation:
     @cached_property
     def confusion(self) -> dict[str, dict[str, int]]:
         """True label -> predicted label -> count."""
-        pairs = Counter(zip(self.truth, self.predicted, strict=True))
+        pairs = self._pairs
         return {true: {guess: pairs[true, guess] for guess in self.labels} for true in self.labels}
+
+    @cached_property
+    def support(self) -> Counter[str]:
+        """How many inputs truly have each label."""
+        return Counter(self.truth)
+
+    @cached_property
+    def _guesses(self) -> Counter[str]:
+        return Counter(self.predicted)
+
+    @cached_property
+    def _pairs(self) -> Counter[tuple[str, str]]:
+        return Counter(zip(self.truth, self.predicted, strict=True))
 
     def precision(self, label: str) -> float | None:
         """The share of predictions of the label that were right. None if there were none."""
-        guessed = sum(row[label] for row in self.confusion.values())
-        return self.confusion[label][label] / guessed if guessed else None
+        guessed = self._guesses[label]
+        return self._pairs[label, label] / guessed if guessed else None
 
     def recall(self, label: str) -> float | None:
         """The share of the label's inputs that were found. None if there were none."""
-        present = sum(self.confusion[label].values())
-        return self.confusion[label][label] / present if present else None
+        present = self.support[label]
+        return self._pairs[label, label] / present if present else None
+
+    def f1(self, label: str) -> float | None:
+        """The harmonic mean of precision and recall. None if no input has or got the label."""
+        mentions = self.support[label] + self._guesses[label]
+        return 2 * self._pairs[label, label] / mentions if mentions else None
+
+    @property
+    def macro_f1(self) -> float:
+        """The mean F1 of the labels that have one, so a rare label counts like a common one."""
+        return fmean(f1 for _, f1 in self.worst_labels())
+
+    def worst_labels(self) -> list[tuple[str, float]]:
+        """Each label that has an F1, with it, from the lowest up."""
+        scored = [(label, f1) for label in self.labels if (f1 := self.f1(label)) is not None]
+        return sorted(scored, key=lambda pair: pair[1])
+
+    def confused_pairs(self) -> list[tuple[str, str, int]]:
+        """Each kind of mistake as (true label, predicted label, count), the commonest first."""
+        mistakes = [(*pair, count) for pair, count in self._pairs.items() if pair[0] != pair[1]]
+        return sorted(sorted(mistakes), key=lambda mistake: -mistake[2])
 
     def baseline(self) -> tuple[str, float]:
         """The commonest true label, and the accuracy of always guessing it."""
@@ -121,6 +157,8 @@ class Evaluation:
             "confusion": self.confusion,
             "precision": {label: self.precision(label) for label in self.labels},
             "recall": {label: self.recall(label) for label in self.labels},
+            "f1": {label: self.f1(label) for label in self.labels},
+            "macro_f1": self.macro_f1,
             "baseline": {"label": label, "accuracy": accuracy},
             **({"auc": self.auc} if len(self.labels) == 2 else {}),
         }

@@ -1,6 +1,19 @@
 """Stratified folds, for cross-validation."""
 
-from collections.abc import Iterable, Sequence
+import random
+from collections.abc import Iterable, Iterator, Sequence
+
+# The customary number: each fold's model trains on four fifths of the data.
+FOLDS = 5
+
+
+def splits(labels: Sequence[str], seed: int = 0) -> Iterator[tuple[list[int], list[int]]]:
+    """For each fold, the positions to train on and the positions to test."""
+    everyone = range(len(labels))
+    numbers = stratified(labels, random.Random(seed).sample(everyone, len(labels)), FOLDS)
+    for fold in range(min(FOLDS, len(labels))):
+        rest = [position for position in everyone if numbers[position] != fold]
+        yield rest, [position for position in everyone if numbers[position] == fold]
 
 
 def stratified(

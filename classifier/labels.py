@@ -6,10 +6,11 @@ from functools import lru_cache
 from unicodedata import normalize
 
 from classifier.errors import Advice, IllegalArgumentException, Setting
+from classifier.printable import excerpt
 
 OVERALL = "Overall"
-# Labels in one message: as many as can be read on a line or two.
-_MAX_LISTED = 20
+# Characters of labels in one message: as much as can be read on a line or two.
+_MAX_LISTED = 120
 
 
 def best(scores: Mapping[str, float]) -> str:
@@ -34,8 +35,9 @@ def find_spam(labels: Collection[str], named: str | None = None) -> str | None:
 def ham_and_spam(labels: Collection[str], named: str | None = None) -> tuple[str, str]:
     """Two labels as (ham, spam). Raises IllegalArgumentException if it is unclear which."""
     if len(labels) != 2:
-        listed = ", ".join(sorted(labels))
-        raise IllegalArgumentException(f"expected two labels, ham and spam, but got: {listed}")
+        raise IllegalArgumentException(
+            f"expected two labels, ham and spam, but got: {listed(sorted(labels))}"
+        )
     spam = find_spam(labels, named)
     if spam is None:
         raise _unclear_spam(labels)
@@ -72,6 +74,23 @@ def unify(labels: Iterable[str], known: Collection[str] = ()) -> list[str]:
     ]
 
 
+def merged(labels: Iterable[str], known: Collection[str] = ()) -> dict[str, str]:
+    """Each spelling that `unify` changes by more than trimming it -> the one that it becomes."""
+    spellings = list(dict.fromkeys(labels))
+    pairs = zip(spellings, unify(spellings, known), strict=True)
+    return {old.strip(): new for old, new in pairs if new not in (old, old.strip())}
+
+
+def listed(labels: Sequence[str]) -> str:
+    """The first few labels, for a message, and how many more there are."""
+    shown: list[str] = []
+    for label in labels:
+        if shown and len(", ".join([*shown, label])) > _MAX_LISTED:
+            return f"{', '.join(shown)} and {len(labels) - len(shown)} more"
+        shown.append(excerpt(label, _MAX_LISTED))
+    return ", ".join(shown)
+
+
 def accuracy_by_label(truth: Sequence[str], predicted: Sequence[str]) -> dict[str, float]:
     """The share of right answers: "Overall" first, then each true label in sorted order."""
     totals = Counter(truth)
@@ -83,7 +102,7 @@ def accuracy_by_label(truth: Sequence[str], predicted: Sequence[str]) -> dict[st
 
 
 def _unclear_spam(labels: Collection[str]) -> IllegalArgumentException:
-    problem = f"which of {', '.join(sorted(labels)[:_MAX_LISTED])} means spam?"
+    problem = f"which of {listed(sorted(labels))} means spam?"
     return IllegalArgumentException(Advice(problem, "Name it with {}", Setting("spam_label")))
 
 

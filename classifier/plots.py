@@ -1,10 +1,10 @@
-"""Pictures of evaluations: ROC curves, the confusion table and the scores' distributions."""
+"""Pictures of evaluations: the mistakes, the ROC curves and the scores' distributions."""
 
 from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from classifier import extras, files
@@ -14,12 +14,17 @@ from classifier.printable import excerpt
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 FORMATS = ("png", "svg", "pdf")
 
 # Blue and orange stay apart for colour-blind eyes.
 _HAM, _SPAM = "#0072b2", "#e69f00"
 _LINES = ("-", "--", "-.", ":")
+# Labels in a confusion table. With more, its numbers are too small to read.
+_MAX_TABLE_LABELS = 12
+# Bars in each of the charts that then stand in for it, and characters of a label beside them.
+_MAX_BARS, _MAX_CHARACTERS = 15, 42
 
 
 def file_format(path: files.PathLike) -> str:
@@ -32,26 +37,69 @@ def file_format(path: files.PathLike) -> str:
 
 
 def save(evaluations: Mapping[str, Evaluation], path: files.PathLike) -> None:
-    """Plot every named evaluation's ROC curve, and the first one's confusion and scores."""
+    """Plot every named evaluation's ROC curve, and the first one's mistakes and scores."""
     suffix = file_format(path)
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     name, first = next(iter(evaluations.items()))
-    curves = {name: each.curve for name, each in evaluations.items() if each.curve}
-    panels = 3 if curves else 1
     # Labels are users' text, in which `$` is no formula.
     with rc_context({"text.parse_math": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        side = max(4.6, min(0.6 * len(first.labels), 16))
-        figure = Figure(figsize=(side * panels + 0.6, side), layout="constrained")
-        axes = figure.subplots(1, panels, squeeze=False)[0]
-        _confusion(axes[0], name, first)
-        if curves:
-            _roc(axes[1], curves)
-            _distributions(axes[2], *next(iter(curves.items())))
+        figure = Figure(layout="constrained")
+        if len(first.labels) > _MAX_TABLE_LABELS:
+            _many_labels(figure, name, first)
+        else:
+            _few_labels(figure, evaluations)
         with files.replacing(path) as stream:
             figure.savefig(stream, format=suffix, dpi=120)
+
+
+def _few_labels(figure: Figure, evaluations: Mapping[str, Evaluation]) -> None:
+    name, first = next(iter(evaluations.items()))
+    curves = {name: each.curve for name, each in evaluations.items() if each.curve}
+    panels, side = 3 if curves else 1, max(4.6, 0.7 * len(first.labels))
+    figure.set_size_inches(side * panels + 0.6, side)
+    axes = figure.subplots(1, panels, squeeze=False)[0]
+    _confusion(axes[0], name, first)
+    if curves:
+        _roc(axes[1], curves)
+        _distributions(axes[2], *next(iter(curves.items())))
+
+
+def _many_labels(figure: Figure, name: str, evaluation: Evaluation) -> None:
+    figure.set_size_inches(14, 7)
+    figure.suptitle(_title(name, evaluation))
+    left, right = figure.subplots(1, 2)
+
+    labels = evaluation.worst_labels()
+    worst = [(_short(label), f1) for label, f1 in labels[:_MAX_BARS]]
+    _bars(left, worst, "{:.0%}", _HAM)
+    left.set(title=f"The worst {len(worst)} of {len(labels)} labels", xlabel="F1", xlim=(0, 1.1))
+
+    pairs = evaluation.confused_pairs()
+    commonest = [(f"{_short(a)}\ntaken for {_short(b)}", n) for a, b, n in pairs[:_MAX_BARS]]
+    _bars(right, commonest, "{:,.0f}", _SPAM)
+    title = f"The most confused {len(commonest)} of {len(pairs)} pairs"
+    right.set(title=title if pairs else "No mistakes", xlabel="times")
+
+
+def _bars(axes: Axes, bars: Sequence[tuple[str, float]], number: str, colour: str) -> None:
+    """Named horizontal bars from the top down, each with its value written as `number`."""
+    drawn = axes.barh(range(len(bars)), [value for _, value in bars], color=colour)
+    axes.bar_label(drawn, fmt=number, padding=3)
+    axes.set_yticks(range(len(bars)), [name for name, _ in bars], fontsize=9)
+    axes.set_xticks([])
+    axes.margins(x=0.1, y=0.02)
+    axes.invert_yaxis()
+
+
+def _short(label: str) -> str:
+    return excerpt(label, _MAX_CHARACTERS)
+
+
+def _title(name: str, evaluation: Evaluation) -> str:
+    return f"{name}: {evaluation.errors:,} wrong of {evaluation.total:,}"
 
 
 def _confusion(axes: Axes, name: str, evaluation: Evaluation) -> None:
@@ -66,8 +114,7 @@ def _confusion(axes: Axes, name: str, evaluation: Evaluation) -> None:
     slant = {"rotation": 30, "ha": "right"} if sum(map(len, labels)) > 30 else {}
     axes.set_xticks(range(len(labels)), labels, minor=False, **slant)
     axes.set_yticks(range(len(labels)), labels)
-    title = f"{name}: {evaluation.errors:,} wrong of {evaluation.total:,}"
-    axes.set(title=title, xlabel="predicted", ylabel="true")
+    axes.set(title=_title(name, evaluation), xlabel="predicted", ylabel="true")
 
 
 def _roc(axes: Axes, curves: Mapping[str, Curve]) -> None:

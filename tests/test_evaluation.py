@@ -30,21 +30,24 @@ def test_the_figures_are_scikit_learns(pairs):
     assert found.auc == pytest.approx(metrics.roc_auc_score(truth, odds))
     assert metrics.auc(*zip(*found.curve.points(), strict=True)) == pytest.approx(found.auc)
     assert found.accuracy == metrics.accuracy_score(truth, found.predicted)
-    precision, recall, *_ = metrics.precision_recall_fscore_support(
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
         truth, found.predicted, average=None
     )
     assert [found.precision("spam"), found.recall("spam")] == [precision[1], recall[1]]
+    assert [found.f1("spam"), found.macro_f1] == pytest.approx([f1[1], f1.mean()])
 
 
 def test_labels_are_spelled_as_the_model_spells_them():
     found = evaluated(["HAM", "Spam ", "spam"], [-1, 1, -1])
     assert found.confusion == {"ham": {"ham": 1, "spam": 0}, "spam": {"ham": 1, "spam": 1}}
     assert found.baseline() == ("spam", 2 / 3)
+    assert found.merged == {"HAM": "ham", "Spam": "spam"}
 
 
 def test_what_does_not_apply_is_none():
     found = evaluated(["ham"], [-1])
-    assert found.auc is found.precision("spam") is found.recall("spam") is None
+    assert found.auc is found.precision("spam") is found.recall("spam") is found.f1("spam") is None
+    assert found.macro_f1 == 1
 
 
 def test_labels_that_the_model_lacks_are_refused():

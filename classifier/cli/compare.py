@@ -49,6 +49,8 @@ def command(
             workers=workers,
             note=output.note,
         )
+    if test:
+        output.note_merged(results[0].evaluation.merged)
     listing = report.Listing(False, mistakes, as_json)
     for prediction in results[0].predictions:
         listing.add(prediction)

@@ -12,7 +12,13 @@ from classifier.errors import IllegalArgumentException
 @click.command("draw")
 @click.option("-m", "--model", "path", metavar="TREE", required=True, help="A saved tree.")
 @click.option("-o", "--output", metavar="FILE", help="A .svg, .dot, .gv or .txt file to write.")
-def command(path: str, output: str | None) -> None:
+@click.option(
+    "--depth",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Show only the first N levels of questions.",
+)
+def command(path: str, output: str | None, depth: int | None) -> None:
     """Show a tree as indented text, or write it as SVG or DOT.
 
     \b
@@ -24,7 +30,9 @@ def command(path: str, output: str | None) -> None:
     suffix = os.path.splitext(output)[1].lower() if output else ".txt"
     if suffix not in drawing.FORMATS:
         raise IllegalArgumentException(f"{output}: end the name with {', '.join(drawing.FORMATS)}")
-    lines = (f"{line}\n" for line in drawing.FORMATS[suffix](drawing.entries(registry.load(path))))
+    tree = drawing.entries(registry.load(path))
+    shown = drawing.cut(tree, depth) if depth else tree
+    lines = (f"{line}\n" for line in drawing.FORMATS[suffix](shown))
     if output:
         files.check_apart(output, [path])
         files.write_text(output, "".join(lines))

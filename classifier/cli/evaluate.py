@@ -58,6 +58,7 @@ def command(
             model = options.load_model(model_path, store)
         predictions = bulk.predict(model, records, workers, threshold, spam_label)
         evaluation = Evaluation.of(map(listing.add, predictions))
+    output.note_merged(evaluation.merged)
     if as_json:
         click.echo(output.json_line(evaluation.summary() | listing.lists))
     else:

@@ -9,8 +9,8 @@ import click
 
 from classifier.cli import flags
 from classifier.errors import worded
-from classifier.labels import unify
-from classifier.printable import excerpt, visible
+from classifier.labels import listed, merged, unify
+from classifier.printable import visible
 from classifier.readers import Record
 
 
@@ -26,9 +26,15 @@ def counted(records: Iterable[Record]) -> Iterator[Record]:
         labels.append(record.true_label())
         yield record
     counts = Counter(unify(labels)).most_common()
-    listed = ", ".join(f"{count} {excerpt(label, 30)}" for label, count in counts[:10])
     if counts:
-        note(f"Read {len(labels)} examples: {listed}" + ", ..." * (len(counts) > 10))
+        note(f"Read {len(labels)} examples: {listed([f'{n} {label}' for label, n in counts])}")
+    note_merged(merged(labels))
+
+
+def note_merged(spellings: Mapping[str, str]) -> None:
+    """Say which spellings of labels were taken for which others, if any were."""
+    if spellings:
+        note(f"Merged labels: {listed([f'{old} into {new}' for old, new in spellings.items()])}")
 
 
 def json_line(value: object) -> str:
@@ -48,6 +54,12 @@ def percent(share: float | None) -> str:
 
 def table(rows: Iterable[Sequence[object]], left: int = 1) -> None:
     """Print aligned columns: the first `left` of them flush left, the others flush right."""
+    for line in aligned(rows, left):
+        click.echo(line)
+
+
+def aligned(rows: Iterable[Sequence[object]], left: int = 1) -> Iterator[str]:
+    """The lines that `table` prints."""
     cells = [[visible(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
@@ -55,4 +67,4 @@ def table(rows: Iterable[Sequence[object]], left: int = 1) -> None:
             cell.ljust(widths[index]) if index < left else cell.rjust(widths[index])
             for index, cell in enumerate(row)
         )
-        click.echo("  ".join(padded).rstrip())
+        yield "  ".join(padded).rstrip()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from classifier.cli.output import finite, json_line, percent, table
+from classifier.cli.output import aligned, finite, json_line, percent, table
 from classifier.core.email import Email
 from classifier.printable import excerpt, visible
 
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 #: The source of an input that was typed on the command line.
 TYPED = "--text"
+# Characters in a line of the confusion table, past which it would wrap on most screens.
+_MAX_WIDTH = 100
+# Rows in the tables that then stand in for it, and characters of a label in them.
+_MAX_ROWS, _MAX_LABEL = 10, 50
 
 
 def prediction(answer: Prediction) -> str:
@@ -64,12 +68,13 @@ class Listing:
 
 
 def evaluation(result: Evaluation) -> None:
-    """Print the counts, then the confusion table with each label's recall and precision."""
+    """Print the totals, then the confusion table, or where that is too wide, the worst of it."""
     commonest, baseline = result.baseline()
     rows: list[list[object]] = [
         ["Correct", f"{result.correct} of {result.total} ({percent(result.accuracy)})"],
         ["Incorrect", result.errors],
         ["Baseline", f"{percent(baseline)}, by always guessing {commonest}"],
+        ["Macro F1", percent(result.macro_f1)],
     ]
     if len(result.labels) == 2:
         why = "the model gives no scores" if len(result.scores[0]) < 2 else "one label only"
@@ -78,13 +83,43 @@ def evaluation(result: Evaluation) -> None:
         )
     table(rows, left=2)
     click.echo()
-    table(
-        [["true \\ predicted", *result.labels, "precision", "recall"]]
-        + [
-            [label, *row.values(), percent(result.precision(label)), percent(result.recall(label))]
-            for label, row in result.confusion.items()
+    header = ["true \\ predicted", *result.labels, "precision", "recall", "F1"]
+    if len("  ".join(header)) <= _MAX_WIDTH:
+        body = [
+            [true, *row.values(), *_rates(result, true)] for true, row in result.confusion.items()
         ]
-    )
+        lines = list(aligned([header, *body]))
+        if len(lines[0]) <= _MAX_WIDTH:
+            click.echo("\n".join(lines))
+            return
+    _worst_labels(result)
+    _confused_pairs(result)
+
+
+def _rates(result: Evaluation, label: str) -> list[str]:
+    return [percent(rate(label)) for rate in (result.precision, result.recall, result.f1)]
+
+
+def _worst_labels(result: Evaluation) -> None:
+    labels = [label for label, _ in result.worst_labels()]
+    rows = [
+        [excerpt(label, _MAX_LABEL), result.support[label], *_rates(result, label)]
+        for label in labels[:_MAX_ROWS]
+    ]
+    title = f"worst labels ({len(rows)} of {len(labels)})"
+    table([[title, "inputs", "precision", "recall", "F1"], *rows])
+
+
+def _confused_pairs(result: Evaluation) -> None:
+    pairs = result.confused_pairs()
+    rows = [
+        [excerpt(true, _MAX_LABEL), excerpt(guess, _MAX_LABEL), count]
+        for true, guess, count in pairs[:_MAX_ROWS]
+    ]
+    if rows:
+        click.echo()
+        title = f"most confused ({len(rows)} of {len(pairs)} pairs)"
+        table([[title, "taken for", "times"], *rows], left=2)
 
 
 def ranking(results: Sequence[Result], method: str) -> None:

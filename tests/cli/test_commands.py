@@ -90,11 +90,12 @@ def test_evaluate_shows_counts_baseline_and_confusion(run, ratio):
         "Correct    3 of 5 (60.00%)\n"
         "Incorrect  2\n"
         "Baseline   60.00%, by always guessing ham\n"
+        "Macro F1   58.33%\n"
         "AUC        0.66667\n"
         "\n"
-        "true \\ predicted  ham  spam  precision  recall\n"
-        "ham                 2     1     66.67%  66.67%\n"
-        "spam                1     1     50.00%  50.00%\n"
+        "true \\ predicted  ham  spam  precision  recall      F1\n"
+        "ham                 2     1     66.67%  66.67%  66.67%\n"
+        "spam                1     1     50.00%  50.00%  50.00%\n"
     )
 
 
