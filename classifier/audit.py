@@ -6,8 +6,8 @@ set aside and all are judged again.
 """
 
 import math
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from attrs import frozen
@@ -22,8 +22,6 @@ from classifier.settings import Trainer
 DOUBT_LIMIT = 1.5
 # Times that labels are set aside and the model is trained again. A third time changes little.
 ROUNDS = 2
-# Log odds are cut off here, so that a model with no scores still gives numbers to rank by.
-_MAX_LOG_ODDS = 700.0
 
 
 @frozen
@@ -41,7 +39,7 @@ class Doubt:
     @property
     def probability(self) -> float:
         """The chance that the label is wrong, by that model."""
-        return 1 / (1 + math.exp(-self.log_odds))
+        return (1 + math.tanh(self.log_odds / 2)) / 2
 
 
 @frozen
@@ -76,13 +74,26 @@ def review(
     `limits` gives, for any label, the log odds against it that set it aside. The positions in
     `trusted` are never set aside, and neither is more than half of any label.
     """
-    found = _without(frozenset(), train, data, labels)
+    stages = reviews(train, data, labels, limits=limits, trusted=trusted, rounds=rounds)
+    return deque(stages, maxlen=1)[0]
+
+
+def reviews(
+    train: Trainer,
+    data: Sequence[Any],
+    labels: Sequence[str],
+    *,
+    limits: Mapping[str, float] | None = None,
+    trusted: Collection[int] = (),
+    rounds: int = ROUNDS,
+) -> Iterator[Review]:
+    """Every stage of a `review`. In the first, nothing is set aside."""
+    yield (found := _without(frozenset(), train, data, labels))
     for _ in range(rounds):
         doubtful = _doubtful(rank(found.scores, labels), labels, limits or {}, set(trusted))
         if doubtful == found.set_aside:
             break
-        found = _without(doubtful, train, data, labels)
-    return found
+        yield (found := _without(doubtful, train, data, labels))
 
 
 def _without(
@@ -112,8 +123,5 @@ def _doubtful(
 
 
 def _doubt(position: int, label: str, scores: Scores) -> Doubt:
-    others = [other for other in ranked(scores) if other != label]
-    if not others:
-        return Doubt(position, label, label, -_MAX_LOG_ODDS)
-    against = held_out.log_sum([scores[other] for other in others]) - scores.get(label, -math.inf)
-    return Doubt(position, label, others[0], max(-_MAX_LOG_ODDS, min(against, _MAX_LOG_ODDS)))
+    suggested = next((other for other in ranked(scores) if other != label), label)
+    return Doubt(position, label, suggested, held_out.log_odds_against(label, scores))

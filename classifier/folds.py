@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 FOLDS = 5
 
 
-def splits(labels: Sequence[str], seed: int = 0) -> Iterator[tuple[list[int], list[int]]]:
+def splits(labels: Sequence[str], seed: int = 0, folds: int = FOLDS) -> Iterator[tuple[list[int], list[int]]]:
     """For each fold, the positions to train on and the positions to test."""
     everyone = range(len(labels))
-    numbers = stratified(labels, random.Random(seed).sample(everyone, len(labels)), FOLDS)
-    for fold in range(min(FOLDS, len(labels))):
+    numbers = stratified(labels, random.Random(seed).sample(everyone, len(labels)), folds)
+    for fold in range(min(folds, len(labels))):
         rest = [position for position in everyone if numbers[position] != fold]
         yield rest, [position for position in everyone if numbers[position] == fold]
 

@@ -1,19 +1,25 @@
 """Each training example's scores from a model that has not seen it, for any classifier."""
 
 import math
-import random
-from collections.abc import Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, TextIO
 
 from classifier import folds
 from classifier.core.base import Classifier
+from classifier.core.classifiable import Classifiable
+from classifier.errors import IllegalArgumentException
+from classifier.labels import best
 from classifier.settings import Trainer
 
 #: Label -> the natural log of an unnormalised probability, as `Classifier.scores` gives it.
 Scores = dict[str, float]
 
-# The customary number: each fold's model trains on four fifths of the data.
-FOLDS = 5
+# A committee has a member for each fold of each shuffle. Few folds make the members differ, and
+# each shuffle gives every example one more held-out vote.
+_COMMITTEE_FOLDS, _COMMITTEE_SHUFFLES = 3, 5
+# The share of the votes that is spread over all labels, since a few votes never give certainty.
+_VOTE_SMOOTHING = 0.2
 
 
 def train_and_score(
@@ -22,33 +28,71 @@ def train_and_score(
     """A model of all the data, and each example's held-out scores.
 
     They are the model's own `held_out_scores` if it has those, and else come from
-    cross-validation. Raises IllegalArgumentException on data that cannot train.
+    cross-validation. For a classifier that gives no scores, the model is a `Committee`.
+    Raises IllegalArgumentException on data that cannot train.
     """
     model = train(data, labels)
-    own = getattr(model, "held_out_scores", None)
-    return model, list(own()) if own else cross_validate(train, data, labels)
+    if len(model.scores_many(data[:1])[0]) == 1:
+        model = Committee(train, data, labels)
+    if hasattr(model, "held_out_scores"):
+        return model, list(model.held_out_scores())
+    scores: dict[int, Scores] = {}
+    for fold_model, tested in _fold_models(train, data, labels, 0, folds.FOLDS):
+        scores.update(zip(tested, fold_model.scores_many([data[p] for p in tested]), strict=True))
+    no_opinion = dict.fromkeys(sorted(set(labels)), 0.0)
+    return model, [scores.get(position, no_opinion) for position in range(len(data))]
 
 
-def cross_validate(train: Trainer, data: Sequence[Any], labels: Sequence[str]) -> list[Scores]:
-    """Each example's scores from a model of the other folds.
+def log_odds_against(label: str, scores: Scores) -> float:
+    """The log odds that some other label is the right one. Infinite if that is certain."""
+    others = [score for other, score in scores.items() if other != label]
+    top = max(others, default=-math.inf)
+    if math.isinf(top):
+        return top
+    log_sum = top + math.log(sum(math.exp(score - top) for score in others))
+    return log_sum - scores.get(label, -math.inf)
 
-    They are empty where the other folds hold too few labels to train on.
-    """
-    everyone = range(len(data))
-    numbers = folds.stratified(labels, random.Random(0).sample(everyone, len(data)), FOLDS)
-    scores: list[Scores] = [{} for _ in data]
-    for fold in set(numbers):
-        tested = [position for position in everyone if numbers[position] == fold]
-        rest = [position for position in everyone if numbers[position] != fold]
+
+class Committee(Classifier):
+    """Bagging: models of different parts of the data, whose votes serve as scores."""
+
+    def __init__(self, train: Trainer, data: Sequence[Any], labels: Sequence[str]) -> None:
+        self._labels = sorted(set(labels))
+        self._members: list[Classifier] = []
+        self._held_out_votes: list[list[str]] = [[] for _ in data]
+        for seed in range(_COMMITTEE_SHUFFLES):
+            for member, tested in _fold_models(train, data, labels, seed, _COMMITTEE_FOLDS):
+                self._members.append(member)
+                votes = member.classify_many([data[position] for position in tested])
+                for position, vote in zip(tested, votes, strict=True):
+                    self._held_out_votes[position].append(vote)
+        self._members = self._members or [train(data, labels)]
+
+    def canClassify(self, input: Classifiable) -> bool:
+        return all(member.canClassify(input) for member in self._members)
+
+    def classify(self, input: Classifiable) -> str:
+        return best(self.scores(input))
+
+    def scores(self, input: Classifiable) -> Scores:
+        return self._scores([member.classify(input) for member in self._members])
+
+    def held_out_scores(self) -> list[Scores]:
+        """For each training example, the votes of the members that did not train on it."""
+        return list(map(self._scores, self._held_out_votes))
+
+    def save(self, stream: TextIO) -> None:
+        raise IllegalArgumentException("a committee cannot be saved; train a single model")
+
+    def _scores(self, votes: Sequence[str]) -> Scores:
+        counts, floor = Counter(votes), _VOTE_SMOOTHING / len(self._labels)
+        return {label: math.log(counts[label] / (len(votes) or 1) + floor) for label in self._labels}
+
+
+def _fold_models(
+    train: Trainer, data: Sequence[Any], labels: Sequence[str], seed: int, parts: int
+) -> Iterator[tuple[Classifier, list[int]]]:
+    """For each fold that leaves two labels to train on, a model of the rest, and its positions."""
+    for rest, tested in folds.splits(labels, seed, parts):
         if len({labels[position] for position in rest}) > 1:
-            model = train([data[p] for p in rest], [labels[p] for p in rest])
-            answers = model.scores_many([data[position] for position in tested])
-            for position, answer in zip(tested, answers, strict=True):
-                scores[position] = answer
-    return scores
-
-
-def log_sum(logs: Sequence[float]) -> float:
-    """The log of the sum of the numbers whose logs are given."""
-    top = max(logs)
-    return top if math.isinf(top) else top + math.log(sum(math.exp(each - top) for each in logs))
+            yield train([data[p] for p in rest], [labels[p] for p in rest]), tested

@@ -1,0 +1,81 @@
+"""How far to trust a model's answers, judged by how its held-out answers fared.
+
+The plain share of right held-out answers misleads when the labelled examples were chosen for being
+hard. The chance that an answer is right, given how sure the model was of it, depends far less on
+how they were chosen. So that chance is what is learned here, by Platt scaling.
+"""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+from classifier.held_out import Scores, log_odds_against
+from classifier.labels import best
+
+# The prior on the slope and the intercept: the model's own odds are right, give or take a half.
+PRIOR_MEAN = np.array([1.0, 0.0])
+PRIOR_PRECISION = 4.0
+# A surer answer is never taken for a worse one, whatever a few examples say.
+MIN_SLOPE = 0.1
+# Log odds beyond these, about 1,000 to 1, are cut off: naive Bayes claims far more than it knows.
+MAX_LOG_ODDS = 7.0
+# Each step is sure to improve the fit, and this many bring it to rest.
+_STEPS = 300
+# Standard deviations from an estimate to the bound that holds in 39 cases of 40.
+_DEVIATIONS = 1.96
+
+
+def sureness(scores: Scores) -> float:
+    """The model's own log odds that its answer is right."""
+    return -log_odds_against(best(scores), scores)
+
+
+@frozen
+class Calibration:
+    """Turns a model's `sureness` into the chance that its answer is right."""
+
+    slope: float
+    intercept: float
+    #: How many labelled examples it rests on.
+    examples: int
+
+    @classmethod
+    def fit(cls, held_out: Sequence[Scores], labels: Sequence[str]) -> Self:
+        """Fit a logistic regression of being right on being sure."""
+        inputs = np.column_stack([_clipped(list(map(sureness, held_out))), np.ones(len(labels))])
+        right = np.array([best(s) == label for s, label in zip(held_out, labels, strict=True)])
+        # Böhning's bound on the curvature, with which no step can overshoot.
+        curvature = inputs.T @ inputs / 4 + PRIOR_PRECISION * np.eye(2)
+        fit = PRIOR_MEAN
+        for _ in range(_STEPS):
+            errors = _sigmoid(inputs @ fit) - right
+            gradient = inputs.T @ errors + PRIOR_PRECISION * (fit - PRIOR_MEAN)
+            fit = fit - np.linalg.solve(curvature, gradient)
+        return cls(max(float(fit[0]), MIN_SLOPE), float(fit[1]), len(labels))
+
+    def chances(self, log_odds: Sequence[float]) -> list[float]:
+        """For each answer's `sureness`, the chance that it is right.
+
+        A chance above a half is lowered by Laplace's rule of succession, since twenty examples
+        cannot vouch for 99%.
+        """
+        fitted = _sigmoid(self.slope * _clipped(log_odds) + self.intercept)
+        smoothed: list[float] = (fitted - np.maximum(2 * fitted - 1, 0) / (self.examples + 2)).tolist()
+        return smoothed
+
+    def lower_bound(self, accuracy: float, answers: int) -> float:
+        """The share of so many answers that is very likely right, by Wilson's score interval."""
+        spread = _DEVIATIONS**2 * (1 / self.examples + 1 / answers)
+        reach: float = (spread * accuracy * (1 - accuracy) + spread**2 / 4) ** 0.5
+        return (accuracy + spread / 2 - reach) / (1 + spread)
+
+
+def _clipped(log_odds: Sequence[float]) -> NDArray[np.float64]:
+    return np.clip(np.array(log_odds, np.float64), -MAX_LOG_ODDS, MAX_LOG_ODDS)
+
+
+def _sigmoid(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    return (1 + np.tanh(log_odds / 2)) / 2
