@@ -41,6 +41,8 @@ def _read_path(path: files.PathLike, options: Options) -> Iterator[Record]:
     if path == "-":
         return _read_stream(sys.stdin.buffer, "standard input", options, alone=True)
     found = files.find(path)
+    if options.given == "ham" and not folder.may_be_ham(found, options):
+        return iter([])
     if found.is_dir():
         return folder.read(found, options, _read_member)
     return _read_file(found, os.fspath(path), options, alone=True)
@@ -52,8 +54,10 @@ def _read_member(path: str, options: Options) -> Iterator[Record]:
 
 def _read_file(path: Path | str, name: str, options: Options, alone: bool) -> Iterator[Record]:
     if name.lower().endswith(".eml"):
+        from classifier.readers.mailboxes import mail_file
+
         with open(path, "rb", buffering=0) as mail:  # A third quicker, which tells in a folder.
-            yield Record(name, None, mail.readall())
+            yield mail_file.record(mail.readall(), name, options)
         return
     with open(path, "rb") as stream:
         yield from _read_stream(stream, name, options, alone)
@@ -79,14 +83,9 @@ def _read_mail(
     stream: BinaryIO, head: bytes, name: str, suffix: str, options: Options
 ) -> Iterable[Record] | None:
     """The mails in the stream, or None, with nothing read, if it holds something else."""
-    from classifier.readers import message
-    from classifier.readers.mailboxes import mbox
+    from classifier.readers.mailboxes import mail_file
 
-    if suffix != ".eml" and mbox.recognises(head):
-        return mbox.read(stream, name, options)
-    if suffix == ".eml" or message.recognises(head, options.expects_mail):
-        return [Record(name, None, stream.read())]
-    return None
+    return mail_file.read(stream, head, name, suffix, options)
 
 
 def _read_gzip(stream: BinaryIO, name: str, options: Options, alone: bool) -> Iterator[Record]:

@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 from classifier.readers.mailboxes import takeout
+from classifier.readers.mailboxes.account import Entry, version_of
+from classifier.readers.mailboxes.marks import Marks
 from classifier.readers.parsing import mime
 from classifier.readers.record import Options, Record
 
@@ -25,11 +28,6 @@ _SEPARATOR = re.compile(
 _QUOTED = re.compile(rb"\n>(?=>*+From )")
 # Quoted `From ` lines in one mail. Each costs memory, and no real mail has this many.
 _MAX_QUOTED = 100_000
-_BLANK_LINE = re.compile(rb"\n\r?\n")
-_BOOKKEEPING = re.compile(rb"\nX-(Mozilla-Status2?|Status|IMAP|Gmail-Labels|GM-THRID):", re.I)
-# Thunderbird's bits for mail that is moved or deleted, and stays until the folder is compacted.
-_DELETED_BITS = {b"x-mozilla-status": 0x0008, b"x-mozilla-status2": 0x00200000}
-_HEX = re.compile(rb"[0-9a-fA-F]{1,8}")
 
 
 def recognises(head: bytes) -> bool:
@@ -47,16 +45,49 @@ def read(stream: BinaryIO, name: str, options: Options) -> Iterator[Record]:
     left_out: Counter[str] = Counter()
     labels = takeout.Labels(options)
     for number, raw in enumerate(split(stream), 1):
-        marks = _marks(raw)
-        label, reason = (None, "deleted") if _is_deleted(marks) else labels.judge(marks)
+        marks = Marks(raw)
+        label, reason = (None, marks.why_no_mail) if marks.why_no_mail else labels.judge(marks)
         if reason:
             left_out[reason] += 1
-        elif not (marks and b"x-imap" in marks.values):  # A server's notes, dressed as a mail.
+        else:
             yield Record(f"{name}#{number}", label, raw)
     if left_out:
         counts = ", ".join(f"{count} {reason}" for reason, count in left_out.items())
         options.note(f"{name}: left out {counts}")
     labels.check(name)
+
+
+class Mbox:
+    """A `Mailbox` in one file. Listing it and fetching from it each take one pass."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._numbers: dict[str, int] = {}
+
+    def version(self) -> str | None:
+        return version_of([self._path])
+
+    def entries(self) -> list[Entry]:
+        return list({key: marks.entry(key) for key, marks in self.scan()}.values())
+
+    def fetch(self, keys: Collection[str]) -> Iterator[tuple[str, bytes]]:
+        wanted = set(keys)
+        for key, marks in self.scan() if wanted else ():
+            if key in wanted:
+                wanted.remove(key)
+                yield key, marks.raw
+
+    def source(self, key: str) -> str:
+        return f"{self._path}#{self._numbers[key]}" if key in self._numbers else str(self._path)
+
+    def scan(self) -> Iterator[tuple[str, Marks]]:
+        """Each mail that is not deleted, with its key."""
+        with open(self._path, "rb") as stream:
+            for number, marks in enumerate(map(Marks, split(stream)), 1):
+                if not marks.why_no_mail:
+                    key = marks.key()
+                    self._numbers[key] = number
+                    yield key, marks
 
 
 def split(stream: BinaryIO) -> Iterator[bytes]:
@@ -89,17 +120,3 @@ def _mail(stored: bytearray) -> Iterator[bytes]:
         raw = raw[:-1].removesuffix(b"\r")
     if raw and not raw.isspace():
         yield _QUOTED.sub(b"\n", raw, _MAX_QUOTED)
-
-
-def _marks(raw: bytes) -> mime.Part | None:
-    """The mail's header, if a mail program has written its own fields into it."""
-    blank = _BLANK_LINE.search(raw, 0, mime.MAX_HEAD)
-    head = b"\n" + raw[: blank.end() if blank else mime.MAX_HEAD]
-    return mime.read(head) if _BOOKKEEPING.search(head) else None
-
-
-def _is_deleted(marks: mime.Part | None) -> bool:
-    if marks is None:
-        return False
-    flags = ((_HEX.match(marks.get(name)), bit) for name, bit in _DELETED_BITS.items())
-    return b"D" in marks.get(b"x-status") or any(f and int(f[0], 16) & bit for f, bit in flags)
