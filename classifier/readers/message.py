@@ -3,12 +3,9 @@
 import re
 
 from classifier.core.email import Email
-from classifier.readers.parsing import charsets, delivery, headers, html, mime
+from classifier.readers.parsing import delivery, headers, mime
+from classifier.readers.parsing.content import Content
 
-# The bytes of text and HTML read from one mail: a novel's worth.
-MAX_TEXT = 1_000_000
-
-_META_CHARSET = re.compile(rb"<meta[^<>]*charset=[\"']?([\w-]+)", re.I)
 _FIELD_NAME = re.compile(rb"([A-Za-z][\w.-]*+)[ \t]*:")
 # Fields that programs write, and fields that a person may also type at the top of a letter.
 _MACHINE_FIELDS = {b"received", b"return-path", b"delivered-to", b"message-id", b"mime-version"}
@@ -34,7 +31,7 @@ def recognises(head: bytes, expected: bool = False) -> bool:
 
 
 def parse(raw: bytes) -> Email:
-    """The mail's sender, subject, attachment names, visible text and link targets, a line each.
+    """The mail's sender and subject, a line each, and then all else that its reader can see.
 
     Its headers lack dates and whatever was added after delivery. Never raises.
     """
@@ -43,35 +40,5 @@ def parse(raw: bytes) -> Email:
 
 def as_email(mail: mime.Part) -> Email:
     """`parse`, for a mail that `delivery.original` has read."""
-    subject = delivery.subject(mail)
-    names, texts = [], []
-    pages = html.Pages()
-    room = MAX_TEXT
-    # Attached text comes last, so that it cannot crowd out what the reader sees first.
-    for part in sorted(mime.walk(mail), key=mime.Part.is_attached):
-        names.append(part.file_name())
-        if room > 0:
-            texts += _stray_text(part, part is mail)
-        if room > 0 and part.type.startswith(b"text/"):
-            texts.append(_text(part, room, pages))
-            room -= len(part.body)
-    lines = [mail.header(b"from"), subject, *filter(None, [*names, *texts, *pages.links])]
-    return Email("\n".join(lines), f"{headers.evidence(mail)}\nSubject: {subject}")
-
-
-def _text(part: mime.Part, room: int, pages: html.Pages) -> str:
-    data, charset = part.data(room), part.parameters.get(b"charset", b"")
-    if part.type != b"text/html":
-        return charsets.text(data, charset).strip()
-    if not charset and (meta := _META_CHARSET.search(data, 0, 2000)):
-        charset = meta[1]
-    return pages.read(charsets.text(data, charset))
-
-
-def _stray_text(part: mime.Part, is_top: bool) -> list[str]:
-    """The text in a part's header: a nested mail's sender and subject, and lines of no field."""
-    found = [] if is_top else [part.header(n) for n in (b"from", b"subject") if n in part.values]
-    if b"" in part.values:
-        stray = b"\n".join([value for name, value in part.fields if not name])
-        found.append(charsets.text(stray).strip())
-    return found
+    content = Content(mail)
+    return Email(content.text(), f"{headers.evidence(mail)}\nSubject: {content.subject}")

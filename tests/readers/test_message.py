@@ -163,7 +163,7 @@ def test_text_is_found_under_1000_levels_after_10000_parts_and_after_a_large_att
 def test_past_the_limits_the_rest_is_plain_text_or_left_out():
     assert "end" in message.parse(b"Content-Type: message/rfc822\n\n" * 9000 + b"\nend").content
     long = message.parse(MIXED + (b"--b\n\n" + b"x" * 600_000 + b"\n") * 4).content
-    assert 999_000 < len(long) < 1_001_000
+    assert 499_000 < len(long) < 501_000
 
 
 def test_real_mail_shows_the_plain_text_that_the_standard_library_finds(corpus):

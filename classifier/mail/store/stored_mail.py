@@ -1,22 +1,22 @@
 """A mail as the store keeps it, and when two copies are the same mail."""
 
 import hashlib
+import heapq
 import time
 import zlib
-from itertools import islice
 from typing import NamedTuple
 
 from classifier.core.email import Email
 from classifier.errors import IllegalArgumentException
-from classifier.readers.parsing import delivery, mime
+from classifier.readers.parsing import allowances, delivery, frozen, mime
 from classifier.readers.record import Record
 
 # Of a picture or another attachment that is no text, the store keeps this many bytes.
 _ATTACHMENT_START = 4096
 # Attachments cut short in one mail. Each costs a copy of the body.
 _MAX_ATTACHMENTS = 50
-# Of the mail that then remains, it keeps this many bytes: twice what a classifier reads.
-_MAX_KEPT = 2_000_000
+# In bytes, for all of a mail's text and HTML, and for the whole of what is stored.
+_MAX_TEXT, _MAX_KEPT = 1_500_000, 2_000_000
 
 
 class StoredMail(NamedTuple):
@@ -30,11 +30,11 @@ class StoredMail(NamedTuple):
 
 
 def to_stored(raw: bytes) -> StoredMail:
-    """The mail as it is stored: all its headers and text, but only the start of attachments."""
-    mail = delivery.original(raw)
-    kept = b"".join([(name and name + b":") + value + b"\n" for name, value in mail.fields])
-    kept += b"\n" + _without_attachments(mail)
-    return StoredMail(identity(mail), _sent(mail), zlib.compress(kept[:_MAX_KEPT], 3))
+    """The mail as it is stored: all that is read of it, but only the start of other attachments."""
+    original = delivery.original(raw)
+    mail = delivery.to_learn(original)
+    kept = mime.written(mail.fields) + b"\n" + _shortened_body(mail)
+    return StoredMail(identity(original), _sent(mail), zlib.compress(kept[:_MAX_KEPT], 3))
 
 
 def identity(mail: mime.Part) -> bytes:
@@ -43,8 +43,11 @@ def identity(mail: mime.Part) -> bytes:
     It ignores line ends, trailing blanks, the `>` of mbox quoting, subject tags and other headers.
     Stores hold these hashes, so a change here is a change of the store's format.
     """
-    named = [b"".join(mail.get(name).split()) for name in (b"message-id", b"from", b"date")]
-    digest = hashlib.sha256(b"\n".join([*named, delivery.subject(mail).encode(), b""]))
+    mail = delivery.to_learn(mail)
+    values = (mail.get(name)[: frozen.MAX_VALUE] for name in (b"message-id", b"from", b"date"))
+    named = [b"".join(value.split()) for value in values]
+    subject = delivery.untagged(frozen.header(mail, b"subject"))
+    digest = hashlib.sha256(b"\n".join([*named, subject.encode(), b""]))
     stray = [value for name, value in mail.fields if not name] if b"" in mail.values else []
     for text in filter(None, [b"\n".join(stray).strip(), mail.body.rstrip()]):
         digest.update(b"\n" + text.translate(None, b"\r>"))
@@ -62,13 +65,20 @@ def raw_mail(record: Record) -> bytes:
     return text if has_header or not text else b"Content-Type: text/plain; charset=utf-8\n\n" + text
 
 
-def _without_attachments(mail: mime.Part) -> bytes:
+def _shortened_body(mail: mime.Part) -> bytes:
     body = mail.body
-    readable = (b"text/", b"multipart/", b"message/")
-    parts = (part for part in mime.walk(mail) if not part.type.startswith(readable))
-    large = (part.body for part in parts if len(part.body) > _ATTACHMENT_START)
-    for attachment in islice(large, _MAX_ATTACHMENTS):
-        body = body.replace(attachment, attachment[:_ATTACHMENT_START], 1)
+    if len(body) <= _ATTACHMENT_START:
+        return body
+    texts: list[bytes] = []
+    others: list[bytes] = []
+    for part in mime.walk(mail):
+        if not part.type.startswith((b"multipart/", b"message/")):
+            (texts if part.type.startswith(b"text/") else others).append(part.body)
+    shares = allowances.fair_shares([len(text) for text in texts], _MAX_TEXT)
+    limits = [*zip(texts, shares, strict=True), *((each, _ATTACHMENT_START) for each in others)]
+    large = [(each, limit) for each, limit in limits if len(each) > limit]
+    for each, limit in heapq.nlargest(_MAX_ATTACHMENTS, large, key=lambda pair: len(pair[0])):
+        body = body.replace(each, each[:limit], 1)
     return body
 
 
@@ -77,7 +87,7 @@ def _sent(mail: mime.Part) -> int:
 
     now = int(time.time())
     try:
-        date = parsedate_tz(mail.header(b"date"))
+        date = parsedate_tz(mail.header(b"date")[: frozen.MAX_VALUE])
         return min(max(mktime_tz(date), 0), now) if date else now
     except (ValueError, OverflowError, IndexError):
         return now

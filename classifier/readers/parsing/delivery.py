@@ -2,8 +2,9 @@
 
 import re
 
-from classifier.readers.parsing import mime
+from classifier.readers.parsing import frozen, mime, report
 
+# Stored identities depend on these tags, so tags that are new must be taken off elsewhere.
 _VERDICT = (
     r"(?:(?:possible|potential|probable|probably|likely|suspected|norton) )?"
     r"(?:(?:anti)?spam|junk|unsure|bulk)(?:[ -](?:score|low|medium|high))?"
@@ -14,32 +15,47 @@ _TAG = re.compile(
     rf"|^{_VERDICT}: ?",
     re.I,
 )
-_ORIGINAL = b"x-spam-type=original"
 
 
 def original(raw: bytes) -> mime.Part:
-    """The mail as it was sent, also where SpamAssassin has wrapped it in a report."""
+    """The mail as it was sent, also where the recipient's SpamAssassin has wrapped it in a report.
+
+    A report that came from elsewhere stays, since it may be the sender's own message.
+    """
     mail = mime.read(raw)
-    if mail.type != b"multipart/mixed" or mail.body.find(_ORIGINAL, 0, mime.MAX_HEAD) < 0:
-        return mail
-    parts = [mime.read(part) for part in mime.children(mail, 3)]
-    if len(parts) != 2 or not _is_report(*parts):
-        return mail
-    # The report has the original's sender and subject. Any other is a sender hiding behind it.
-    inner = mime.read(parts[1].body)
-    is_copy = mail.header(b"from") in (inner.header(b"from"), "")
-    tagged = subject(inner) in subject(mail) if subject(inner) else not subject(mail)
-    return inner if is_copy and tagged else mail
+    if (found := _wrapped(mail)) and report.was_made_here(mail):
+        text, inner = found
+        if report.has_table(text) or report.is_standard(text):
+            return inner
+    return mail
 
 
-def _is_report(text: mime.Part, attached: mime.Part) -> bool:
-    return (
-        text.type == b"text/plain"
-        and attached.type in (b"message/rfc822", b"text/plain")
-        and b"x-spam-type" in attached.parameters
-    )
+def to_learn(mail: mime.Part) -> mime.Part:
+    """What to learn of an `original` mail: the enclosed one, if a standard report is around it.
+
+    Such a report is most likely real, but cannot be proved so. A verdict must therefore come from
+    the whole mail, and not from what is known of the enclosed one.
+    """
+    found = _wrapped(mail)
+    return found[1] if found and report.is_standard(found[0]) else mail
+
+
+def untagged(subject: str) -> str:
+    """The subject, without tags such as `***SPAM***`."""
+    return _TAG.sub("", subject).strip()
 
 
 def subject(mail: mime.Part) -> str:
-    """The subject, without tags such as `***SPAM***`."""
-    return _TAG.sub("", mail.header(b"subject")).strip()
+    """The mail's subject, without tags."""
+    return untagged(mail.header(b"subject"))
+
+
+def _wrapped(mail: mime.Part) -> tuple[str, mime.Part] | None:
+    """`report.parts`, if the report has the enclosed mail's sender and subject, as real ones do."""
+    if not (found := report.parts(mail)):
+        return None
+    both = mail, found[1]
+    outer_sender, inner_sender = (frozen.header(each, b"from") for each in both)
+    outer, inner = (untagged(frozen.header(each, b"subject")) for each in both)
+    is_copy = outer_sender in (inner_sender, "") and (inner in outer if inner else not outer)
+    return found if is_copy else None

@@ -2,31 +2,36 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote_to_bytes
+from itertools import islice
 
-from attrs import define
+from attrs import define, evolve
 
-from classifier.readers.parsing import charsets, transfer
+from classifier.readers.parsing import charsets, media, parameters, transfer
 
 BOM = b"\xef\xbb\xbf"
-# In bytes. Mail servers refuse far shorter headers. What follows this much counts as body.
+# In bytes. Mail servers refuse far shorter headers. Stored identities depend on this number.
 MAX_HEAD = 256 * 1024
 # Bounds the walk, in bytes searched for boundaries. What is left over is read as plain text.
-_WORK_BUDGET = 400_000_000
+_WORK_BUDGET = 1_000_000_000
 # What a part, and a byte of its header, cost beside a byte searched.
-_PART_COST, _HEAD_BYTE_COST = 10_000, 150
+_PART_COST, _HEAD_BYTE_COST = 10_000, 50
 _MAX_PARTS = _WORK_BUDGET // _PART_COST
-# In bytes. No subject, address or file name that a person reads is longer.
-_MAX_VALUE = 4096
+# In bytes. The standard allows a boundary 70.
+_MAX_MARKER = 200
+# In bytes of a body, before decoding: enough to tell what kind of file it is.
+_SNIFFED = 1024
 
-_FIELD = re.compile(rb"(?:([!-9;-~]++)[ \t]*+:)?(.*+(?:\n[ \t].*+)*)\n")
+_FIELD = re.compile(rb"(?:([!-9;-~]++)[ \t]*+:)?(.*+(?:\n[ \t].*+)*+)\n")
+# The fields that decide what a reader sees.
+_SHOWN_FIELD = re.compile(
+    rb"\n((?:from|subject|content-[a-z-]++)[ \t]*+:.*+(?:\n[ \t].*+)*+)", re.I
+)
 # The blank line, where an editor has left spaces on it: no field follows.
 _PADDED_BLANK = re.compile(rb"\n[ \t]++\n(?![ \t]|[!-9;-~]++:)")
 _ENVELOPE = re.compile(rb">?From (?![ \t]*:).*\n")
-_TYPE = re.compile(rb"[\s\"]*+([\w.+-]++/[\w.+-]++)")
-_PARAMETER = re.compile(rb'[;\s]([\w-]++)(\*\d++)?(\*?)\s*+=\s*+(?:"([^"]*+)"?|([^;\n]*+))')
+_TYPE = re.compile(rb"[\s\"]*+([\w.+-]++)\s*+(/)\s*+([\w.+-]++)")
 _LIKELY_BOUNDARY = re.compile(rb"\n--(\S{1,200}+)[ \t]*+\ncontent-", re.I)
-_AFTER_BOUNDARY = re.compile(rb"(--)?[ \t]{0,200}+(?:\n|\Z)")
+_AFTER_BOUNDARY = re.compile(rb"(--)?[ \t]*+(?=\n|\Z)")
 
 
 @define
@@ -43,7 +48,7 @@ class Part:
 
     def get(self, name: bytes) -> bytes:
         """The value of the field with this lower-case name, or nothing."""
-        return self.values.get(name, b"").strip()[:_MAX_VALUE]
+        return self.values.get(name, b"").strip()
 
     def header(self, name: bytes) -> str:
         """`get`, as one line of text."""
@@ -51,17 +56,19 @@ class Part:
 
     def data(self, limit: int | None = None) -> bytes:
         """The first `limit` bytes of the body, with the transfer encoding undone."""
-        return transfer.decode(self.body[:limit], self.get(b"content-transfer-encoding"))
+        encoding = parameters.without_comments(self.values.get(b"content-transfer-encoding", b""))
+        return transfer.decode(self.body[:limit], encoding)
 
     def is_attached(self) -> bool:
         """Whether a mail program shows it only on request."""
         return self.get(b"content-disposition")[:10].lower() == b"attachment"
 
-    def file_name(self) -> str:
-        """The name of the attachment, or nothing."""
-        given = _parameters(self.get(b"content-disposition")).get(b"filename")
-        name = given or self.parameters.get(b"name")
-        return charsets.header(name) if name else ""
+    def file_name(self) -> bytes:
+        """The name of the attachment, as a header spells it, or nothing."""
+        given = b""
+        if disposition := self.values.get(b"content-disposition"):
+            given = parameters.parse(parameters.without_comments(disposition)).get(b"filename", b"")
+        return given or self.parameters.get(b"name", b"")
 
 
 def ends_lines_with_cr(raw: bytes) -> bool:
@@ -73,16 +80,13 @@ def ends_lines_with_cr(raw: bytes) -> bool:
 
 def read(raw: bytes) -> Part:
     """A whole mail, with Unix line ends and without the `From ` line of an mbox."""
-    if b"\r" in raw:
-        raw = raw.replace(b"\r" if ends_lines_with_cr(raw) else b"\r\n", b"\n")
-    raw = raw.removeprefix(BOM).lstrip(b"\n")
-    envelope = _ENVELOPE.match(raw)
-    return _part(raw[envelope.end() :] if envelope else raw)
+    return _part(_without_envelope(raw))
 
 
 def walk(mail: Part) -> Iterator[Part]:
     """The mail and every part in it, however deep. Of alternatives, the one shown comes first.
 
+    Each has the type that it is read as, which `media` tells from its name and first bytes too.
     A container that cannot be opened is given as `text/plain`.
     """
     budget = _WORK_BUDGET
@@ -90,14 +94,15 @@ def walk(mail: Part) -> Iterator[Part]:
     while waiting:
         part = waiting.pop()
         if isinstance(part, bytes):
-            part = _part(part) if budget > 0 else Part([], part, 0, {}, b"text/plain", {})
+            part = _part(part) if budget > 0 else Part([], part, 0, {}, media.PLAIN, {})
         budget -= _PART_COST + _HEAD_BYTE_COST * part.head_size
+        part = _as_shown(part)
         if part.type.startswith((b"multipart/", b"message/")):
-            budget -= 4 * len(part.body)
+            budget -= len(part.body)
             inner = children(part, budget // _PART_COST - len(waiting))
             waiting += inner if part.type == b"multipart/alternative" else reversed(inner)
             if not inner:
-                part = Part(part.fields, part.body, 0, part.values, b"text/plain", part.parameters)
+                part = evolve(part, type=media.PLAIN)
         yield part
 
 
@@ -106,32 +111,53 @@ def children(part: Part, most: int = _MAX_PARTS) -> list[bytes]:
     if most <= 0:
         return []
     if part.type.startswith(b"message/"):
-        if part.type not in (b"message/rfc822", b"message/global"):
+        if part.type not in (media.MAIL, b"message/global"):
             return []
-        encoded = b"base64" in part.get(b"content-transfer-encoding").lower()
-        return [part.data(MAX_HEAD).replace(b"\r\n", b"\n") if encoded else part.body]
+        return [_without_envelope(part.data())]
     body = b"\n" + part.body
     found = _split(body, part.parameters.get(b"boundary", b"").strip(), most)
-    if not found and (guess := _LIKELY_BOUNDARY.search(body, 0, MAX_HEAD)):
+    if not found and (guess := _LIKELY_BOUNDARY.search(body)):
         return _split(body, guess[1], most)
     if part.type == b"multipart/digest":  # Here a part with no header is a whole mail.
         return [piece.removeprefix(b"\n") for piece in found]
     return found
 
 
+def _without_envelope(raw: bytes) -> bytes:
+    if b"\r" in raw:
+        raw = raw.replace(b"\r" if ends_lines_with_cr(raw) else b"\r\n", b"\n")
+    raw = raw.removeprefix(BOM).lstrip(b"\n")
+    envelope = _ENVELOPE.match(raw)
+    return raw[envelope.end() :] if envelope else raw
+
+
+def _as_shown(part: Part) -> Part:
+    """The part with all the fields that matter, however long its header, and its true type."""
+    if part.head_size >= MAX_HEAD and (end := part.body.find(b"\n\n")) >= 0:
+        head = b"\n" + written(part.fields)[:-1] + part.body[:end]
+        shown = [field[1][:MAX_HEAD] + b"\n" for field in islice(_SHOWN_FIELD.finditer(head), 20)]
+        if shown:
+            part = _parted(b"".join(shown), part.body[end + 2 :])
+    if part.type.startswith(b"multipart/"):
+        return part
+    name = part.file_name()
+    if not name and part.type in (media.PLAIN, media.HTML):
+        return part
+    kind = media.read_as(part.type, charsets.header(name), part.data(_SNIFFED))
+    return part if kind == part.type else evolve(part, type=kind)
+
+
+def written(fields: list[tuple[bytes, bytes]]) -> bytes:
+    """The fields as the lines of a header."""
+    return b"".join([(name and name + b":") + value + b"\n" for name, value in fields])
+
+
 def _split(body: bytes, boundary: bytes, most: int) -> list[bytes]:
-    marker = b"\n--" + boundary
     pieces = []
-    start = position = 0
-    for _ in range(most if boundary else 0):
-        found = body.find(marker, position)
-        if found < 0:
-            break
-        position = found + len(marker)
-        if ending := _AFTER_BOUNDARY.match(body, position):
-            pieces.append(body[start:found])
-            start = len(body) if ending[1] else ending.end()
-            position = max(ending.end() - 1, position)
+    start = 0
+    for found, ending in islice(_delimiters(body, b"\n--" + boundary), most if boundary else 0):
+        pieces.append(body[start:found])
+        start = len(body) if ending[1] else ending.end() + 1
     if not pieces:
         return []
     preamble, *parts = *pieces, body[start:]
@@ -140,6 +166,20 @@ def _split(body: bytes, boundary: bytes, most: int) -> list[bytes]:
     if not parts or preamble[:1000].lstrip().lower().startswith(b"content-"):
         parts.insert(0, preamble.lstrip())
     return parts
+
+
+def _delimiters(body: bytes, marker: bytes) -> Iterator[tuple[int, re.Match[bytes]]]:
+    """Where each boundary line starts, and its ending, whose group is the `--` of the last one."""
+    position = 0
+    while (found := body.find(marker, position)) >= 0:
+        ending = _AFTER_BOUNDARY.match(body, found + len(marker))
+        if not ending:
+            # A pattern is slow to make, but skips any number of lines that only start alike.
+            pattern = re.compile(re.escape(marker[:_MAX_MARKER]) + _AFTER_BOUNDARY.pattern)
+            yield from ((line.start(), line) for line in pattern.finditer(body, found))
+            return
+        yield found, ending
+        position = ending.end()
 
 
 def _part(raw: bytes) -> Part:
@@ -158,23 +198,7 @@ def _part(raw: bytes) -> Part:
 def _parted(head: bytes, body: bytes) -> Part:
     fields = _FIELD.findall(head)
     values = {name.lower(): value for name, value in reversed(fields)}
-    declared = values.get(b"content-type", b"")[:_MAX_VALUE]
-    kind = _TYPE.match(declared)
-    media = kind[1].lower() if kind else b"text/plain"
-    return Part(fields, body, len(head), values, media, _parameters(declared))
-
-
-def _parameters(value: bytes) -> dict[bytes, bytes]:
-    """The parameters of a field, with those that RFC 2231 cuts up or escapes made whole."""
-    found: dict[bytes, bytes] = {}
-    escaped = set()
-    for name, numbered, star, quoted, bare in _PARAMETER.findall(value):
-        name = name.lower()
-        goes_on = numbered not in (b"", b"*0")
-        found[name] = (found.get(name, b"") if goes_on else b"") + (quoted or bare.strip())
-        if star:
-            escaped.add(name)
-    for name in escaped:
-        *prefix, data = found[name].split(b"'", 2)
-        found[name] = charsets.text(unquote_to_bytes(data), b"".join(prefix[:1])).encode()
-    return found
+    declared = parameters.without_comments(values.get(b"content-type", b""))
+    named = _TYPE.match(declared)
+    kind = b"".join(named.groups()).lower() if named else media.PLAIN
+    return Part(fields, body, len(head), values, kind, parameters.parse(declared))

@@ -1,0 +1,61 @@
+"""Sharing out what is read of a mail, so that no part of it can crowd out another."""
+
+import re
+from collections.abc import Sequence
+
+# Characters that draw nothing and take no room: controls, joiners, direction marks, selectors.
+_ZERO_WIDTH = (
+    "\0-\x08\x0e-\x1b\x7f\xad\u034f\u061c\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef"
+)
+# Letters and symbols that look like a space: Hangul fillers, and Braille without dots.
+_FILLERS = "\u115f\u1160\u2800\u3164\uffa0"
+# In characters. Shorter runs are ordinary layout, such as an indent or a joined emoji.
+_LONG_RUN = 8
+_BLANK = rf"[\s{_ZERO_WIDTH}{_FILLERS}]"
+_BLANK_RUN = re.compile(rf"{_BLANK}{_BLANK}{{{_LONG_RUN - 1},}}+")
+_TAKES_ROOM = re.compile(rf"[\s{_FILLERS}]")
+_ASCII_BLANKS = bytes.maketrans(bytes([*range(32), 127]), b" " * 33)
+_SPACES = re.compile(b" " * _LONG_RUN + b"+")
+
+
+def fair_shares(sizes: Sequence[int], total: int) -> list[int]:
+    """How much of each size fits in `total`. Small ones stay whole, and large ones get the same."""
+    left = total
+    for done, size in enumerate(sorted(sizes)):
+        share = left // (len(sizes) - done)
+        if size > share:
+            return [min(each, share) for each in sizes]
+        left -= size
+    return list(sizes)
+
+
+def within(texts: list[str], total: int) -> list[str]:
+    """The texts, cut to their fair shares of `total` characters."""
+    if sum(map(len, texts)) <= total:
+        return texts
+    shares = fair_shares([len(text) for text in texts], total)
+    return [text[:share] for text, share in zip(texts, shares, strict=True)]
+
+
+def split(text: str, length: int) -> tuple[str, str]:
+    """The first `length` characters or fewer, ending with a word if they can, and the rest."""
+    if len(text) <= length:
+        return text, ""
+    space = text.rfind(" ", length // 2, length + 1)
+    return (text[:space], text[space + 1 :]) if space > 0 else (text[:length], text[length:])
+
+
+def without_blank_runs(text: str) -> str:
+    """The text, stripped, with at most one blank for each long run of characters that are blank."""
+    if text.isascii():  # The same runs, found ten times as fast.
+        runs = _SPACES.finditer(text.encode().translate(_ASCII_BLANKS))
+        spans = [run.span() for run in runs]
+    else:
+        spans = [run.span() for run in _BLANK_RUN.finditer(text)]
+    kept, position = [], 0
+    for start, end in spans:
+        run = text[start:end]
+        kept += text[position:start], "\n" if "\n" in run else " " * bool(_TAKES_ROOM.search(run))
+        position = end
+    return ("".join(kept) + text[position:]).strip()
