@@ -63,7 +63,9 @@ class Calibration:
         cannot vouch for 99%.
         """
         fitted = _sigmoid(self.slope * _clipped(log_odds) + self.intercept)
-        smoothed: list[float] = (fitted - np.maximum(2 * fitted - 1, 0) / (self.examples + 2)).tolist()
+        smoothed: list[float] = (
+            fitted - np.maximum(2 * fitted - 1, 0) / (self.examples + 2)
+        ).tolist()
         return smoothed
 
     def lower_bound(self, accuracy: float, answers: int) -> float:

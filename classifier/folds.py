@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 FOLDS = 5
 
 
-def splits(labels: Sequence[str], seed: int = 0, folds: int = FOLDS) -> Iterator[tuple[list[int], list[int]]]:
+def splits(
+    labels: Sequence[str], seed: int = 0, folds: int = FOLDS
+) -> Iterator[tuple[list[int], list[int]]]:
     """For each fold, the positions to train on and the positions to test."""
     everyone = range(len(labels))
     numbers = stratified(labels, random.Random(seed).sample(everyone, len(labels)), folds)

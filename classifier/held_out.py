@@ -86,7 +86,9 @@ class Committee(Classifier):
 
     def _scores(self, votes: Sequence[str]) -> Scores:
         counts, floor = Counter(votes), _VOTE_SMOOTHING / len(self._labels)
-        return {label: math.log(counts[label] / (len(votes) or 1) + floor) for label in self._labels}
+        return {
+            label: math.log(counts[label] / (len(votes) or 1) + floor) for label in self._labels
+        }
 
 
 def _fold_models(

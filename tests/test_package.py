@@ -88,9 +88,12 @@ def test_the_wheel_holds_every_module_and_shipped_file(installed):
 
 
 def test_it_runs_in_an_empty_folder(shell):
-    assert "Overall: 0." in shell("classifier menu", "2\ntrees/simple.txt\n2\n4\n").stdout
+    assert "Overall: 0." in shell("classifier menu", "2\nsample:trees/simple.txt\n2\n4\n").stdout
     spam = "Click here to claim your FREE cash prize! Limited time offer, order now"
-    assert shell(f"classifier classify -m data/demo/ngram.model --text '{spam}'").stdout == "spam\n"
+    assert (
+        shell(f"classifier classify -m sample:data/demo/ngram.model --text '{spam}'").stdout
+        == "spam\n"
+    )
     assert shell("python -m classifier --version").stdout.endswith(
         metadata.version("classifier") + "\n"
     )
@@ -108,8 +111,8 @@ def test_an_installed_plugin_is_used_by_name_from_the_menu(shell, tmp_path):
 
 
 def test_a_cart_loads_without_scikit_learn(run, shell):
-    run("train", "data/emails/train.csv", "-c", "cart", "-m", "cart")
-    line = "classify data/emails/test.csv -m cart"
+    run("train", "sample:data/emails/train.csv", "-c", "cart", "-m", "cart")
+    line = "classify sample:data/emails/test.csv -m cart"
     assert shell(f"classifier {line}").stdout == run(*line.split()).stdout
     assert shell("python -c 'import sklearn'").returncode == 1
 
@@ -117,11 +120,11 @@ def test_a_cart_loads_without_scikit_learn(run, shell):
 @pytest.mark.parametrize(
     ("line", "extra"),
     [
-        ("classifier train data/emails/train.csv -c cart -m m", "sklearn"),
+        ("classifier train sample:data/emails/train.csv -c cart -m m", "sklearn"),
         ("python -c 'import classifier.sklearn'", "sklearn"),
         ("touch a.xlsx; classifier train a.xlsx -m m", "xlsx"),
-        ("classifier compare data/emails/train.csv --plot p.png", "plot"),
-        ("classifier train data/emails/train.csv -m m --scheduler unused", "dask"),
+        ("classifier compare sample:data/emails/train.csv --plot p.png", "plot"),
+        ("classifier train sample:data/emails/train.csv -m m --scheduler unused", "dask"),
         ("classifier lab", "lab"),
     ],
 )

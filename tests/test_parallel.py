@@ -57,16 +57,18 @@ def test_a_killed_local_worker_is_an_error_and_no_hang():
 def test_a_cluster_gives_the_same_answers(run, cluster, monkeypatch, command):
     monkeypatch.setattr(bulk, "BATCH_RECORDS", 4)
     remote = ["--scheduler", cluster.scheduler_address]
-    run("train", "data/emails/train.csv", "-m", "here")
-    run("train", "data/emails/train.csv", "-m", "there", *remote)
+    run("train", "sample:data/emails/train.csv", "-m", "here")
+    run("train", "sample:data/emails/train.csv", "-m", "there", *remote)
     assert files.find("here").read_text() == files.find("there").read_text()
-    arguments = [command, "data/emails/test.csv", "-m", "here", "--json"]
+    arguments = [command, "sample:data/emails/test.csv", "-m", "here", "--json"]
     assert run(*arguments, *remote).stdout == run(*arguments).stdout
 
 
 def test_a_cluster_compares_to_the_same_errors(run, cluster):
     def errors(*more):
-        printed = run("compare", "data/emails/train.csv", "-c", "bayes", "-c", "tree", *more).stdout
+        printed = run(
+            "compare", "sample:data/emails/train.csv", "-c", "bayes", "-c", "tree", *more
+        ).stdout
         return [line.split()[:4] for line in printed.splitlines()]
 
     assert errors("--scheduler", cluster.scheduler_address) == errors()
@@ -74,7 +76,10 @@ def test_a_cluster_compares_to_the_same_errors(run, cluster):
 
 def test_a_cluster_worker_killed_mid_run_loses_nothing(cluster, monkeypatch):
     monkeypatch.setattr(bulk, "BATCH_RECORDS", 2)
-    model, records = registry.load("trees/emails.txt"), list(readers.read("data/emails/train.csv"))
+    model, records = (
+        registry.load("sample:trees/emails.txt"),
+        list(readers.read("sample:data/emails/train.csv")),
+    )
     with Client(cluster) as client, Workers(cluster.scheduler_address) as workers:
         answers = bulk.predict(model, records, workers)
         found = [next(answers) for _ in range(20)]

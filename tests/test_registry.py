@@ -60,7 +60,7 @@ def test_a_broken_plugin_breaks_only_itself(install, run):
         assert cause in listing
     assert "--set delta=FLOAT (default 0.7)" in listing
     assert registry.get("tree") is models.ClassificationTree
-    compared = run("compare", "data/weather/train.csv")
+    compared = run("compare", "sample:data/weather/train.csv")
     assert "left out gone" in compared.stderr
     assert "cart" in compared.stdout
 

@@ -15,7 +15,7 @@ from classifier import Email, IllegalArgumentException, files, registry
 from classifier.sklearn import Estimator
 from models import NaiveBayes
 
-FRAME = pd.read_csv(files.find("data/emails/train.csv"))
+FRAME = pd.read_csv(files.find("sample:data/emails/train.csv"))
 TEXTS, LABELS = FRAME["Message"], FRAME["Category"]
 
 

@@ -21,6 +21,7 @@ COMMANDS = {
     ],
     "Filter an inbox": [
         "imap", "learn", "forget", "senders", "filter", "status", "rebuild", "backup", "serve",
+        "role",
     ],
     "The assignments": ["menu", "generate", "lab"],
 }  # fmt: skip

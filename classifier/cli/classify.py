@@ -29,7 +29,7 @@ def command(
 
     \b
     Example:
-      classifier classify -m data/demo/ngram.model --text "Claim your free prize now"
+      classifier classify -m sample:data/demo/ngram.model --text "Claim your free prize now"
     """
     from classifier import bulk
     from classifier.parallel import Workers

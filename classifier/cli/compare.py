@@ -32,7 +32,7 @@ def command(
 
     \b
     Example:
-      classifier compare data/emails/train.csv --mistakes
+      classifier compare sample:data/emails/train.csv --mistakes
     """
     from classifier import comparison, plots
     from classifier.parallel import Workers

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import count
 from typing import TypeVar
@@ -26,6 +27,9 @@ from classifier.readers import Options, Record
 
 _T = TypeVar("_T")
 
+#: The assignment's defaults. Only these fall back to the samples that we ship.
+TRAIN_FILE, TEST_FILE = "data/emails/train.csv", "data/emails/test.csv"
+
 
 @frozen
 class Menu:
@@ -33,10 +37,12 @@ class Menu:
 
     name: str
     options: Options
-    train_file: str = "data/emails/train.csv"
-    test_file: str = "data/emails/test.csv"
+    train_file: str = TRAIN_FILE
+    test_file: str = TEST_FILE
     label_index: int = 0
     converter: Converter = Email.toClassifiable
+    #: The paths that the user gave as options.
+    typed: Collection[str] = ()
 
     def run(self) -> None:
         """Talk on standard input and output until the user quits. Raises EOFError if it ends."""
@@ -53,14 +59,18 @@ class Menu:
 
     def _train(self) -> Classifier:
         return bulk.train(
-            self.name, self._read(self.train_file, self.options), spam_label=self.options.spam_label
+            self.name,
+            self._read(self._or_sample(self.train_file), self.options),
+            spam_label=self.options.spam_label,
         )
 
     def _load(self) -> Classifier:
-        return registry.load(_ask_path("Please enter the path to the file you'd like to load: "))
+        return registry.load(
+            _under_data(_ask_path("Please enter the path to the file you'd like to load: "))
+        )
 
     def _test(self, model: Classifier) -> None:
-        path = _ask_path("Please enter the file you'd like to test: ")
+        path = _under_data(_ask_path("Please enter the file you'd like to test: "))
         options = evolve(self.options, labelled=False)
         records = list(self._read(path, options))
         # The assignment's first transcript gives the weather to a tree for mail.
@@ -77,7 +87,8 @@ class Menu:
         )
 
     def _score(self, model: Classifier) -> None:
-        found = Evaluation.of(bulk.predict(model, self._read(self.test_file, self.options)))
+        records = self._read(self._or_sample(self.test_file), self.options)
+        found = Evaluation.of(bulk.predict(model, records))
         for label, share in accuracy_by_label(found.truth, found.predicted).items():
             if share or label == OVERALL:
                 print(f"{visible(label)}: {java.format_double(share)}")
@@ -86,8 +97,15 @@ class Menu:
 
     def _save(self, model: Classifier) -> None:
         path = _ask_path("Please enter the file name you'd like to save to: ")
-        files.check_apart(path, [self.train_file, self.test_file])
+        files.check_apart(path, map(_under_data, [self.train_file, self.test_file]))
         registry.save(model, path)
+
+    def _or_sample(self, path: str) -> str:
+        """The path, or our sample where it is an unedited default and the user has no such file."""
+        if path in (TRAIN_FILE, TEST_FILE) and path not in self.typed and not os.path.exists(path):
+            note(f"There is no {path} here, so this is our own {files.SAMPLE}{path}")
+            return files.SAMPLE + path
+        return _under_data(path)
 
     def _read(self, path: str, options: Options) -> Iterator[Record]:
         if path == "-":
@@ -99,6 +117,12 @@ class Menu:
         return map(
             Record, sources, (label or None for label in loader.getLabels()), loader.getData()
         )
+
+
+def _under_data(path: str) -> str:
+    """The path, or the same under data/ if it is only there, as in the assignment's transcript."""
+    inside = os.path.join("data", path)
+    return inside if not os.path.exists(path) and os.path.exists(inside) else path
 
 
 def _attempt(action: Callable[[], _T]) -> _T | None:

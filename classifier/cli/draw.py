@@ -23,7 +23,7 @@ def command(path: str, output: str | None, depth: int | None) -> None:
 
     \b
     Example:
-      classifier draw -m trees/simple.txt -o simple.svg
+      classifier draw -m sample:trees/simple.txt -o simple.svg
     """
     from classifier import drawing
 

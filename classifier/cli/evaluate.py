@@ -36,8 +36,8 @@ def command(
 
     \b
     Examples:
-      classifier evaluate data/emails/test.csv -m trees/emails.txt
-      classifier evaluate data/emails/test.csv --train data/emails/train.csv -c bayes
+      classifier evaluate sample:data/emails/test.csv -m sample:trees/emails.txt
+      classifier evaluate sample:data/emails/test.csv --train sample:data/emails/train.csv -c bayes
     """
     from classifier import bulk, plots
     from classifier.evaluation import Evaluation

@@ -27,7 +27,7 @@ def command(
 
     \b
     Example:
-      classifier explain -m data/demo/ngram.model --text "Claim your free prize now"
+      classifier explain -m sample:data/demo/ngram.model --text "Claim your free prize now"
     """
     from classifier import bulk
 

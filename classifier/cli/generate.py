@@ -14,7 +14,9 @@ from classifier.cli.output import note
 @click.option("--length", type=int, help="Tokens to write.  [default: 150 words or 800 letters]")
 @click.option("--seed", type=int, help="The same seed gives the same text.")
 @click.option("--copied", is_flag=True, help="Also report the longest run copied from a sample.")
-@click.option("--grammar", metavar="FILE", help="Expand a grammar, such as data/paper.grammar.")
+@click.option(
+    "--grammar", metavar="FILE", help="Expand a grammar, such as sample:data/paper.grammar."
+)
 @click.option("--author", metavar="NAME", help="Plain text for the grammar's rule 'author'.")
 @click.option("--encoding", metavar="NAME", help="The files' encoding, if it is not found.")
 def command(
@@ -34,8 +36,8 @@ def command(
 
     \b
     Examples:
-      classifier generate data/lab/texts/english-speech.txt -k 2 --copied
-      classifier generate --grammar data/paper.grammar --author "Your Name"
+      classifier generate sample:data/lab/texts/english-speech.txt -k 2 --copied
+      classifier generate --grammar sample:data/paper.grammar --author "Your Name"
     """
     from classifier.generator import Grammar, TextGenerator, samples
 

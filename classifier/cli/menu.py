@@ -24,7 +24,7 @@ def command(
 
     \b
     Example:
-      classifier menu --train data/weather/train.csv --test data/weather/test.csv
+      classifier menu --train sample:data/weather/train.csv --test sample:data/weather/test.csv
     """
     with suppress(EOFError, KeyboardInterrupt):
         from classifier.cli.dialogue import Menu
@@ -32,7 +32,7 @@ def command(
         registry.get(name)
         chosen = dict(constants or {})
         chosen.update((key, path) for key, path in files.items() if path)
-        Menu(name, reading, **chosen).run()
+        Menu(name, reading, typed=[path for path in files.values() if path], **chosen).run()
         return
     click.echo()
 

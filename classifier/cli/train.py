@@ -23,7 +23,7 @@ def command(
 
     \b
     Example:
-      classifier train data/emails/train.csv -m spam.model
+      classifier train sample:data/emails/train.csv -m spam.model
     """
     from classifier import bulk, files, registry
     from classifier.parallel import Workers

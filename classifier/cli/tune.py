@@ -45,7 +45,7 @@ def command(
 
     \b
     Example:
-      classifier tune data/emails/test.csv -m data/demo/ratio.model --max-ham-lost 1%
+      classifier tune sample:data/emails/test.csv -m sample:data/demo/ratio.model --max-ham-lost 1%
     """
     from classifier import bulk, thresholds
     from classifier.evaluation import Evaluation

@@ -18,6 +18,8 @@ class Classifier(ABC):
 
     #: The kinds of data point that it trains on.
     accepts: ClassVar[tuple[type, ...]] = (object,)
+    #: Whether it is trained only where the user names it, as when training downloads something.
+    only_when_named: ClassVar[bool] = False
 
     @abstractmethod
     def canClassify(self, input: Classifiable) -> bool:

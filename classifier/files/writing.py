@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from classifier.errors import IllegalArgumentException
-from classifier.files.finding import PathLike, find
+from classifier.files.finding import PathLike, find, is_sample
 
 _DATA_SUFFIXES = {".csv", ".tsv", ".xlsx", ".ods", ".jsonl", ".eml", ".mbox", ".gz"}
 # A temporary file's name, and the random bytes in it: enough that two writers never share one.
@@ -29,6 +29,8 @@ def check_apart(output: PathLike, inputs: Iterable[PathLike]) -> None:
 @contextmanager
 def replacing(path: PathLike, mode: int = 0o666) -> Iterator[BinaryIO]:
     """Write a file whole or not at all. A new file gets `mode`; an old one keeps its own."""
+    if is_sample(path):
+        raise IllegalArgumentException(f"{path}: a sample cannot be written; name your own file")
     given = Path(os.path.expanduser(path))
     if given.exists() and not given.is_file():
         with given.open("wb") as device:

@@ -14,7 +14,7 @@ from classifier.generator.rules import Rule, Slot
 from classifier.generator.styles import clean
 
 #: The shipped grammar. Its rule `author` is there to be given.
-PAPER = "data/paper.grammar"
+PAPER = "sample:data/paper.grammar"
 # The paper takes about 400 steps and 4,000 characters. Past these, a grammar has run away.
 MAX_STEPS = 200_000
 MAX_CHARACTERS = 10_000_000

@@ -16,7 +16,7 @@ from classifier.lab.sets import SETS
 from classifier.labels import find_spam
 from classifier.readers import message
 
-SAMPLE_MAILS = "data/emails/train.csv"
+SAMPLE_MAILS = "sample:data/emails/train.csv"
 #: The name under which the user's own model is offered.
 OWN = "your model"
 # In characters: more than the header of any real mail.
@@ -83,7 +83,7 @@ def gather(own: Classifier | None = None) -> tuple[dict[str, Filter], dict[str, 
 
 
 def _demo_path(name: str) -> str:
-    return f"data/demo/{name}.model"
+    return f"sample:data/demo/{name}.model"
 
 
 def _has_demo(name: str) -> bool:

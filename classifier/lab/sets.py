@@ -10,7 +10,7 @@ from classifier import files, thresholds
 from classifier.core.email import Email
 from classifier.lab.counts import Counts
 
-SETS = "data/lab/sets.toml"
+SETS = "sample:data/lab/sets.toml"
 
 
 @frozen

@@ -12,7 +12,7 @@ from classifier.errors import IllegalArgumentException
 from classifier.generator import TextGenerator, samples
 from classifier.generator.markov import check_range
 
-SHIPPED = "data/lab/texts"
+SHIPPED = "sample:data/lab/texts"
 # A page is for reading. `classifier generate` goes much further.
 MAX_K = 100
 MAX_LENGTH = 5000

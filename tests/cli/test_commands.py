@@ -17,8 +17,8 @@ from classifier.cli import COMMANDS, progress
 from classifier.readers import Record
 from models import NaiveBayes
 
-TRAIN, TEST = "data/emails/train.csv", "data/emails/test.csv"
-WEATHER = "data/weather/train.csv"
+TRAIN, TEST = "sample:data/emails/train.csv", "sample:data/emails/test.csv"
+WEATHER = "sample:data/weather/train.csv"
 
 
 @pytest.fixture
@@ -111,11 +111,12 @@ def test_evaluate_lists_each_answer_and_the_mistakes(run, ratio):
 
 
 def test_auc_does_not_apply_to_a_tree(run):
-    assert "does not apply" in run("evaluate", TEST, "-m", "trees/simple.txt").stdout
+    assert "does not apply" in run("evaluate", TEST, "-m", "sample:trees/simple.txt").stdout
     assert (
-        json.loads(run("evaluate", TEST, "-m", "trees/simple.txt", "--json").stdout)["auc"] is None
+        json.loads(run("evaluate", TEST, "-m", "sample:trees/simple.txt", "--json").stdout)["auc"]
+        is None
     )
-    assert "AUC" not in run("evaluate", WEATHER, "-m", "trees/weather.txt").stdout
+    assert "AUC" not in run("evaluate", WEATHER, "-m", "sample:trees/weather.txt").stdout
 
 
 def test_one_line_is_the_whole_bayes_exercise(run, corpus, shared, monkeypatch):
@@ -144,7 +145,7 @@ def test_compare_ranks_by_the_errors_that_evaluate_finds(run):
     ("arguments", "name", "start"),
     [
         (["compare", TRAIN, "-c", "bayes", "-c", "tree"], "p.png", b"\x89PNG"),
-        (["evaluate", WEATHER, "-m", "trees/weather.txt"], "p.PDF", b"%PDF"),
+        (["evaluate", WEATHER, "-m", "sample:trees/weather.txt"], "p.PDF", b"%PDF"),
     ],
 )
 def test_a_plot_is_written_in_the_format_of_its_name(run, arguments, name, start):
@@ -170,7 +171,7 @@ def test_explain_shows_the_words_each_way(run, ratio):
 
 
 def test_explain_shows_the_path_through_a_tree(run):
-    arguments = ["explain", "-m", "trees/simple.txt", "--text", "here it is now"]
+    arguments = ["explain", "-m", "sample:trees/simple.txt", "--text", "here it is now"]
     assert run(*arguments).stdout == "ham\n  wordPercent~here  0.25  >= 0.125\n"
     assert json.loads(run(*arguments, "--json").stdout)["evidence"] == [
         {"feature": "wordPercent~here", "threshold": 0.125, "value": 0.25, "below": False}
@@ -240,14 +241,14 @@ def test_a_deep_trees_lines_stay_short(run):
         ("classify --text a --store empty", "empty"),
         ("classify --text a -m train.csv", "train.csv: line 2"),
         ("classify --text a -m ratio --threshold 0", "above 0"),
-        ("classify --text a -m trees/simple.txt --threshold 2", "does not apply"),
+        ("classify --text a -m sample:trees/simple.txt --threshold 2", "does not apply"),
         ("evaluate test.csv -m ratio -c bayes", "either -m"),
         ("evaluate test.csv -m ratio --plot out.gif", ".png"),
-        ("tune test.csv -m trees/simple.txt", "does not apply"),
+        ("tune test.csv -m sample:trees/simple.txt", "does not apply"),
         ("tune test.csv -m ratio --max-ham-lost lots", "from 0 to 1"),
-        ("explain -m trees/simple.txt", "try draw"),
+        ("explain -m sample:trees/simple.txt", "try draw"),
         ("draw -m ratio", "only a tree"),
-        ("draw -m trees/simple.txt -o out.png", ".svg"),
+        ("draw -m sample:trees/simple.txt -o out.png", ".svg"),
         ("nope", "No such command"),
     ],
 )

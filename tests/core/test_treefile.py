@@ -5,7 +5,7 @@ import pytest
 from classifier import IllegalArgumentException, Split, files
 from classifier.core import treefile
 
-SIMPLE = files.find("trees/simple.txt").read_text()
+SIMPLE = files.find("sample:trees/simple.txt").read_text()
 
 
 def read(text):

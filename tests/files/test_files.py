@@ -5,16 +5,28 @@ import pytest
 from classifier import IllegalArgumentException, files
 
 
-def test_the_working_directorys_file_comes_before_the_shipped_one(tmp_path, monkeypatch):
+def test_a_path_is_the_users_own_and_sample_names_the_shipped_one(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert files.find("weather/test.csv") == files.find("data/weather/test.csv")
-    assert files.find("trees/simple.txt").read_text().startswith("Feature")
+    with pytest.raises(FileNotFoundError, match=r"name sample:trees/simple\.txt"):
+        files.find("trees/simple.txt")
+    with pytest.raises(FileNotFoundError, match=r"name sample:data/weather/test\.csv"):
+        files.find("weather/test.csv")
     (tmp_path / "trees").mkdir()
     (tmp_path / "trees/simple.txt").write_text("mine")
     assert files.find("trees/simple.txt").read_text() == "mine"
-    for path in "setup.cfg", "":
-        with pytest.raises(FileNotFoundError):
-            files.find(path)
+    assert files.find("sample:trees/simple.txt").read_text().startswith("Feature")
+
+
+@pytest.mark.parametrize("path", ["", "sample:", "sample:setup.cfg", "sample:data/../setup.cfg"])
+def test_nothing_else_is_a_sample(path):
+    with pytest.raises(FileNotFoundError, match="check the path"):
+        files.find(path)
+
+
+def test_a_sample_is_never_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(IllegalArgumentException, match="a sample cannot be written"):
+        files.write_text("sample:model", "text")
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

@@ -36,13 +36,15 @@ def test_a_stray_nul_is_dropped(run):
 
 
 def test_the_installed_command_repeats_a_seeded_run(run, executable):
-    arguments = ["generate", "data/lab/texts/french-news.txt", "--seed", "7"]
+    arguments = ["generate", "sample:data/lab/texts/french-news.txt", "--seed", "7"]
     done = subprocess.run([executable, *arguments], capture_output=True, text=True, check=True)
     assert done.stdout == run(*arguments).stdout
 
 
 def test_the_shipped_grammar_writes_a_paper_by_the_user(run):
-    paper = run("generate", "--grammar", "data/paper.grammar", "--author", "A. Student").stdout
+    paper = run(
+        "generate", "--grammar", "sample:data/paper.grammar", "--author", "A. Student"
+    ).stdout
     assert paper.splitlines()[2] == "A. Student"
 
 

@@ -40,7 +40,7 @@ def test_every_built_in_classifier_answers_and_says_what_it_learned_from(client,
     text = "FREE prize! Call now to claim your guaranteed cash at example.com"
     said = words(client.post("/text", data={"text": text, "classifier": name}))
     assert re.search("Verdict (ham|spam)", said)
-    has_demo = (files.find("data/demo") / f"{name}.model").exists()
+    has_demo = (files.find("sample:data/demo") / f"{name}.model").exists()
     assert ("SpamAssassin" if has_demo else "194 model-written") in said
     assert ("path through the tree" if name in ("cart", "tree") else "Each word's share") in said
 
@@ -108,14 +108,6 @@ def test_a_plugin_is_offered_and_a_broken_one_breaks_only_itself(only):
     )
     assert "ratio plain Classify Not offered: broken (out of order). Verdict ham" in said
     assert "gives no reasons" in said
-
-
-def test_it_starts_in_a_folder_with_its_own_data_and_says_so(only):
-    only(counting=NaiveBayes)
-    Path("data/emails").mkdir(parents=True)
-    Path("data/emails/train.csv").write_text("Category,Message\nham,tea time\nspam,cash now\n")
-    page = create_app().test_client().post("/text", data={"text": "a", "classifier": "counting"})
-    assert "the 2 messages in this folder's data/emails/train.csv" in words(page)
 
 
 def test_the_generator_marks_the_copied_run(client):
@@ -212,6 +204,3 @@ def test_the_command_names_what_it_cannot_use(run, only):
         assert (
             "another with --port" in run("lab", "--port", taken.getsockname()[1], status=2).stderr
         )
-    Path("data/demo").mkdir(parents=True)
-    registry.save(NaiveBayes(MAILS, LABELS), "data/demo/ratio.model")
-    assert "is no ratio filter" in run("lab", status=2).stderr

@@ -173,7 +173,7 @@ def test_the_general_commands_take_the_stores_model(run, trained):
         (["takeout"], 65, "--spam-label"),
         (["folders"], 65, "--spam-label"),
         (["folders", "--spam-label", "Typo"], 65, "inbox, junk"),
-        (["--ham", "weather/train.csv"], 65, "weather"),
+        (["--ham", "sample:data/weather/train.csv"], 65, "weather"),
         (["--ham", "box", "absent"], 66, "absent"),
     ],
 )

@@ -216,7 +216,7 @@ def test_a_column_may_have_a_tilde_in_its_name():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("trees/simple.txt",), "an open tree file"),
+        (("sample:trees/simple.txt",), "an open tree file"),
         ((None, ["ham"]), "not None"),
         ((io.TextIOWrapper(io.BytesIO(b"\xa3"), "utf-8"),), "UTF-8"),
         ((["text"], ["ham"]), "not Classifiable"),
@@ -243,16 +243,16 @@ def test_a_tree_needs_every_feature_even_off_the_inputs_path():
 )
 def test_accuracy_refuses_what_it_cannot_measure(data, labels):
     with pytest.raises(IllegalArgumentException):
-        registry.load("trees/simple.txt").calculateAccuracy(data, labels)
+        registry.load("sample:trees/simple.txt").calculateAccuracy(data, labels)
 
 
 def test_the_tree_has_nothing_public_of_its_own():
-    public = {name for name in dir(registry.load("trees/simple.txt")) if name[0] != "_"}
+    public = {name for name in dir(registry.load("sample:trees/simple.txt")) if name[0] != "_"}
     assert public <= set(dir(Classifier))
 
 
 @pytest.mark.parametrize(("name", "index", "kind"), [("emails", 0, Email), ("weather", 1, Weather)])
 def test_the_shipped_trees_are_those_of_the_shipped_data(name, index, kind):
-    loader = DataLoader(f"data/{name}/train.csv", index, kind.toClassifiable)
+    loader = DataLoader(f"sample:data/{name}/train.csv", index, kind.toClassifiable)
     tree = ClassificationTree(loader.getData(), loader.getLabels())
-    assert saved(tree) == files.find(f"trees/{name}.txt").read_text(encoding="utf-8")
+    assert saved(tree) == files.find(f"sample:trees/{name}.txt").read_text(encoding="utf-8")

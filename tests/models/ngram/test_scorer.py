@@ -55,7 +55,7 @@ def test_a_damaged_file_is_refused(model, saved, damage):
 
 
 def test_the_demo_model_is_small_and_tells_plain_cases_apart():
-    assert files.find("data/demo/ngram.model").stat().st_size <= 3_000_000
+    assert files.find("sample:data/demo/ngram.model").stat().st_size <= 3_000_000
     texts = ["Claim your free prize now", "The patch fixes the build on Debian"]
-    demo = registry.load("data/demo/ngram.model")
+    demo = registry.load("sample:data/demo/ngram.model")
     assert demo.classify_many([Email(text) for text in texts]) == ["spam", "ham"]
