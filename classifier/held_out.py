@@ -1,6 +1,7 @@
 """Each training example's scores from a model that has not seen it, for any classifier."""
 
 import math
+import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, TextIO
@@ -96,5 +97,6 @@ def _fold_models(
 ) -> Iterator[tuple[Classifier, list[int]]]:
     """For each fold that leaves two labels to train on, a model of the rest, and its positions."""
     for rest, tested in folds.splits(labels, seed, parts):
+        random.Random(seed).shuffle(rest)  # A tree learns badly from data sorted by label.
         if len({labels[position] for position in rest}) > 1:
             yield train([data[p] for p in rest], [labels[p] for p in rest]), tested
