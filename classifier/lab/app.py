@@ -1,5 +1,7 @@
 """The lab as a WSGI application."""
 
+import mimetypes
+
 from flask import Flask, render_template
 from werkzeug.exceptions import HTTPException, SecurityError
 
@@ -17,22 +19,30 @@ def create_app(model: Classifier | None = None, folder: files.PathLike | None = 
 
     Raises OSError or IllegalArgumentException if either cannot be used.
     """
+    # Windows takes these from its registry, where they are often wrong, and browsers insist.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app = Flask(__name__)
     lab = app.extensions["lab"] = LabData.load(model, folder)
     scores = (lab.ratio.log_score(mail.email) for mails in lab.mails.values() for mail in mails)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(odds=display.odds, plain_odds=format_odds, shade=display.shade)
+    app.jinja_env.filters.update(
+        odds=display.odds,
+        exact_odds=display.exact_odds,
+        plain_odds=format_odds,
+        shade=display.shade,
+    )
     app.jinja_env.tests.update(counts=lambda model: isinstance(model, counts.Counts))
     app.jinja_env.globals.update(
         lab=lab,
         axis=display.Axis.around(scores),
         colour=counts.colour,
-        shares=display.shares,
+        percents=display.percents,
         stretches=display.stretches,
+        Slider=display.Slider,
         PADDING=counts.PADDING,
+        FIRST_SET=pages.FIRST_SET,
         POISON_SET=pages.POISON_SET,
-        POISON_SPAMS=pages.POISON_SPAMS,
-        MAX_POISON=counts.MAX_POISON,
         MAX_K=texts.MAX_K,
         MAX_LENGTH=texts.MAX_LENGTH,
         MAX_BYTES=guard.MAX_BYTES,

@@ -38,31 +38,33 @@ class Counts(Protocol):
     ) -> Self: ...
 
 
-def colour(model: Counts, text: str) -> list[tuple[str, float]]:
-    """The whole text in pieces, each with its log score. Spaces and punctuation have 0."""
+def colour(model: Counts, text: str) -> list[tuple[str, float | None]]:
+    """The whole text in pieces, each with its log score. Spaces and punctuation have None."""
     pieces = _BETWEEN_SPACES.split(text)
-    scores = {piece: model.log_score(Email(piece)) for piece in set(pieces)}
-    return [(piece, scores[piece]) for piece in pieces if piece]
+    scores = {word: model.log_score(Email(word)) for word in set(pieces[1::2])}
+    return [(piece, scores.get(piece)) for piece in pieces if piece]
 
 
 def poison(model: Counts, spams: int, padding: str) -> Counts:
     """A copy of the filter that has learned this many more spams, each holding all the padding.
 
-    Apart from their padding the new spams are like the old ones, so no other word's share of the
-    spam changes. Raises IllegalArgumentException past MAX_POISON, or on padding with no word.
+    Apart from their padding the new spams are like the old ones, so no other word's score changes.
+    Raises IllegalArgumentException past MAX_POISON, or on padding with no word.
     """
     if not 0 <= spams <= MAX_POISON:
         raise IllegalArgumentException(f"the number of spams must be from 0 to {MAX_POISON:,}")
-    ham, spam = model.ham_label, model.spam_label
+    if not spams:
+        return model
     padded = _words(model, padding)
     if not padded:
         raise IllegalArgumentException("give the spammer at least one word to pad with")
-    before, old = model.mails[spam], model.holding[spam]
-    growth = (before + spams) / before
-    new = {word: count * growth for word, count in old.items()}
-    new |= {word: old.get(word, 0) + spams for word in padded}
-    mails = {ham: model.mails[ham], spam: before + spams}
-    return model.from_counts(mails, {ham: model.holding[ham], spam: new}, model.threshold, spam)
+    spam = model.spam_label
+    total, old = model.mails[spam], model.holding[spam]
+    # The new shares are stated out of the old number of spams. The filter's stand-in for a share
+    # of zero depends on that number, and would otherwise move words that are not in the padding.
+    new = {word: total * (old.get(word, 0) + spams) / (total + spams) for word in padded}
+    holding = {**model.holding, spam: {**old, **new}}
+    return model.from_counts(model.mails, holding, model.threshold, spam)
 
 
 def _words(model: Counts, text: str) -> list[str]:

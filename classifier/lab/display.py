@@ -1,60 +1,42 @@
 """How the pages show scores, which span hundreds of powers of ten."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from decimal import Decimal
+from itertools import groupby, pairwise
 from typing import Self
 
 from attrs import frozen
 from markupsafe import Markup
 
-from classifier.core.evidence import Evidence, Step
-from classifier.thresholds import format_odds
+from classifier import thresholds
+from classifier.core.evidence import Step
+from classifier.lab.counts import MAX_POISON
+from classifier.lab.sets import Trial
 
 LOG_10 = math.log(10)
 # A word is marked from a factor of 1.5 either way, and more deeply from 4 and from 20.
 SHADES = [math.log(factor) for factor in (1.5, 4, 20)]
-# Enough for every word of an ordinary mail.
-MAX_ROWS = 300
+# In spams. The steps are fine where the demo filter's verdicts move, and coarse beyond.
+POISON_STOPS = [*range(0, 5001, 100), 10_000, 20_000, 50_000, MAX_POISON]
+# Significant digits of a word's share: the usual three, up to all that a float holds.
+_PERCENT_DIGITS = range(3, 18)
 
 
-def odds(log: float) -> Markup:
-    """A score as HTML, such as 12.5 or 3.1 × 10⁸."""
-    digits, _, power = format_odds(log).partition("e")
-    if not power:
-        return Markup.escape(f"{int(digits):,}" if digits.isdigit() else digits)
-    return Markup("{}&nbsp;×&nbsp;10<sup>{}</sup>").format(
-        digits, str(int(power)).replace("-", "−")
-    )
+def odds(log: float, threshold: float) -> Markup:
+    """A score as HTML, such as 12.5 or 3.1 × 10⁸, on its true side of the log `threshold`."""
+    return _as_html(thresholds.format_beside(log, threshold))
+
+
+def exact_odds(log: float) -> Markup:
+    """A threshold as HTML, with all its digits."""
+    return _as_html(thresholds.format_exactly(log))
 
 
 def shade(log: float) -> int:
     """How deeply to mark a word with this log score: 0 for not at all, up to 3."""
     return sum(abs(log) >= least for least in SHADES)
-
-
-@frozen
-class Share:
-    """A row of the table of words. `share` is its part of all the weight, from 0 to 1."""
-
-    text: str
-    label: str
-    log_factor: float
-    share: float
-
-
-def shares(evidence: Sequence[Evidence], spam_label: str | None) -> list[Share]:
-    """The heaviest evidence. A factor above 1 is towards spam, where a label means spam."""
-    total = sum(item.weight for item in evidence)
-    return [
-        Share(
-            item.text,
-            item.label,
-            item.weight if spam_label in (item.label, None) else -item.weight,
-            item.weight / total,
-        )
-        for item in evidence[:MAX_ROWS]
-    ]
 
 
 def stretches(path: Sequence[Step]) -> list[list[Step]]:
@@ -64,6 +46,15 @@ def stretches(path: Sequence[Step]) -> list[list[Step]]:
         steps = list(run)
         found += [steps] if lacking else [[step] for step in steps]
     return found
+
+
+def percents(step: Step) -> list[str]:
+    """A step's value and threshold as percentages, with enough digits to show which is less."""
+    for digits in _PERCENT_DIGITS:
+        shown = [f"{100 * Decimal(n):.{digits}g}" for n in (step.value, step.split.threshold)]
+        if (Decimal(shown[0]) < Decimal(shown[1])) == step.below:
+            break
+    return [format(Decimal(each).normalize(), "f") for each in shown]
 
 
 @frozen
@@ -77,10 +68,46 @@ class Axis:
         """The narrowest round scale that has all these log scores inside it."""
         return cls(10 * (int(max(map(abs, logs)) / LOG_10) // 10 + 1))
 
-    def power(self, log: float) -> float:
-        """The score's power of ten, or the nearest one on the scale."""
-        return max(-self.reach, min(log / LOG_10, self.reach))
-
     def place(self, log: float) -> str:
-        """How far along the scale the score lies, as an SVG length."""
-        return f"{50 + 50 * self.power(log) / self.reach:.2f}%"
+        """How far along the scale the score lies, as an SVG length. It stops at the ends."""
+        power = max(-self.reach, min(log / LOG_10, self.reach))
+        return f"{50 + 50 * power / self.reach:.2f}%"
+
+
+@frozen
+class Slider:
+    """The values that a slider offers, as one would type them, and which of them it stands at."""
+
+    stops: list[str]
+    position: int
+
+    @classmethod
+    def for_threshold(cls, axis: Axis, trial: Trial) -> Self:
+        """The axis's powers of ten, and a stop between any two scores that those do not part.
+
+        So the slider reaches every result that any threshold gives.
+        """
+        powers = range(-axis.reach, axis.reach + 1)
+        spellings = [thresholds.format_odds(power * LOG_10) for power in powers]
+        stops = {thresholds.parse_odds(each): each for each in spellings}
+        scores = sorted({verdict.log_score for verdict in trial.verdicts})
+        for low, high in pairwise([-math.inf, *scores, math.inf]):
+            if not any(low <= log < high for log in stops):
+                inside = thresholds.between(low, high)
+                stops[thresholds.parse_odds(inside)] = inside
+        logs = sorted(stops)
+        return cls([stops[log] for log in logs], max(0, bisect_right(logs, trial.threshold) - 1))
+
+    @classmethod
+    def for_poison(cls, spams: int) -> Self:
+        """Numbers of poisoned spams."""
+        return cls(list(map(str, POISON_STOPS)), bisect_right(POISON_STOPS, spams) - 1)
+
+
+def _as_html(spelling: str) -> Markup:
+    digits, _, power = spelling.partition("e")
+    if not power:
+        return Markup.escape(f"{Decimal(digits):,}")
+    return Markup("{}&nbsp;×&nbsp;10<sup>{}</sup>").format(
+        digits, str(int(power)).replace("-", "−")
+    )

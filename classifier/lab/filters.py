@@ -1,38 +1,24 @@
-"""Every installed text classifier, ready to use, and what one of them makes of a typed text."""
+"""Every installed classifier of text, ready to use."""
 
-from collections.abc import Sequence
 from functools import cache
 
 from attrs import frozen
 
-from classifier import files, readers, registry, thresholds
+from classifier import files, readers, registry
 from classifier.core.base import Classifier
 from classifier.core.classifiable import Classifiable
 from classifier.core.email import Email
-from classifier.core.evidence import Evidence, Step
 from classifier.errors import IllegalArgumentException, one_line
-from classifier.lab.counts import Counts
-from classifier.lab.sets import SETS
-from classifier.labels import find_spam
-from classifier.readers import message
 
 SAMPLE_MAILS = "sample:data/emails/train.csv"
+DEMO_MODELS = "sample:data/demo"
 #: The name under which the user's own model is offered.
 OWN = "your model"
-# In characters: more than the header of any real mail.
-_HEAD = 65_536
-
-
-@frozen
-class Reading:
-    """A classifier's answer, with whichever of a score, evidence and a path it can give."""
-
-    email: Email
-    label: str
-    spam_label: str | None
-    log_odds: float | None
-    evidence: list[Evidence]
-    path: list[Step]
+#: The classifiers that ship a demo model, and what it learned from.
+DEMOS = {
+    "ratio": "the SpamAssassin public corpus (mail from 2002)",
+    "ngram": "public corpora of mail, text messages and comments",
+}
 
 
 @frozen
@@ -42,29 +28,12 @@ class Filter:
     model: Classifier
     origin: str
 
-    def read(self, text: str) -> Reading:
-        """Classify a word, a message, or the source of a whole mail with its headers."""
-        if not text.strip():
-            raise IllegalArgumentException("type or paste some text first")
-        raw = text.lstrip().encode(errors="replace")
-        email = message.parse(raw) if message.recognises(raw[:_HEAD]) else Email(text)
-        scores = self.model.scores(email)
-        spam = self.model.spam_label if isinstance(self.model, Counts) else find_spam(scores)
-        log_odds = None
-        if isinstance(self.model, Counts):
-            log_odds = self.model.log_score(email)  # Its `scores` have the threshold taken off.
-        elif spam is not None and len(scores) == 2:
-            log_odds = thresholds.log_odds(scores, *thresholds.sides(scores))
-        reasons: Sequence[Evidence | Step] = self.model.explain(email) or []
-        evidence = [reason for reason in reasons if isinstance(reason, Evidence)]
-        path = [reason for reason in reasons if isinstance(reason, Step)]
-        return Reading(email, self.model.classify(email), spam, log_odds, evidence, path)
-
 
 def gather(own: Classifier | None = None) -> tuple[dict[str, Filter], dict[str, str]]:
     """The filters by name, your own and `ratio` first, and why any other name cannot be used.
 
     Each is its demo model if one ships, and is otherwise trained on the sample mails.
+    A classifier that is to be trained only when it is named is left out.
     """
     ready, unusable = {}, {}
     if own is not None:
@@ -75,38 +44,23 @@ def gather(own: Classifier | None = None) -> tuple[dict[str, Filter], dict[str, 
     examples = cache(lambda: readers.load(SAMPLE_MAILS))
     for name in registry.names():
         try:
-            if name not in ready and issubclass(Email, registry.get(name).accepts):
-                ready[name] = _demo(name) if _has_demo(name) else _train(name, *examples())
+            if name not in ready and _is_offered(registry.get(name)):
+                ready[name] = _demo(name) if name in DEMOS else _train(name, *examples())
         except Exception as error:  # noqa: BLE001  A plugin may raise anything.
             unusable[name] = one_line(error)
     return ready, unusable
 
 
-def _demo_path(name: str) -> str:
-    return f"sample:data/demo/{name}.model"
-
-
-def _has_demo(name: str) -> bool:
-    try:
-        return files.find(_demo_path(name)).is_file()
-    except FileNotFoundError:
-        return False
+def _is_offered(cls: type[Classifier]) -> bool:
+    return issubclass(Email, cls.accepts) and not cls.only_when_named
 
 
 def _demo(name: str) -> Filter:
-    path = _demo_path(name)
-    origin = "the demo model, trained on the SpamAssassin public corpus (mail from 2002)"
-    return Filter(registry.load(path), origin if _is_shipped(path) else f"this folder's {path}")
+    model = registry.load(files.find(DEMO_MODELS) / f"{name}.model")
+    return Filter(model, f"the demo model, trained on {DEMOS[name]}")
 
 
 def _train(name: str, data: list[Classifiable], labels: list[str]) -> Filter:
-    source = "model-written sample messages"
-    if not _is_shipped(SAMPLE_MAILS):
-        source = f"messages in this folder's {SAMPLE_MAILS}"
     train: type = registry.get(name)
-    return Filter(train(list(data), list(labels)), f"trained on the {len(data):,} {source}")
-
-
-def _is_shipped(path: str) -> bool:
-    """False where the working directory has a file of its own under that name."""
-    return files.find(path).resolve().is_relative_to(files.find(SETS).resolve().parent.parent)
+    origin = f"trained on the {len(data):,} model-written sample messages"
+    return Filter(train(list(data), list(labels)), origin)

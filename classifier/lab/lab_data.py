@@ -6,7 +6,6 @@ from attrs import frozen
 
 from classifier import files
 from classifier.core.base import Classifier
-from classifier.errors import IllegalArgumentException
 from classifier.generator import Grammar
 from classifier.lab import filters, sets, texts
 from classifier.lab.counts import Counts
@@ -37,8 +36,7 @@ class LabData:
         """
         samples = texts.load(folder)
         ready, unusable = filters.gather(model)
-        for each in ready.values():
-            if isinstance(each.model, Counts):
-                paper = Grammar.read()
-                return cls(ready, unusable, each.model, each.origin, sets.load(), samples, paper)
-        raise IllegalArgumentException("data/demo/ratio.model is no ratio filter; move it away")
+        ratio, origin = next(
+            (each.model, each.origin) for each in ready.values() if isinstance(each.model, Counts)
+        )
+        return cls(ready, unusable, ratio, origin, sets.load(), samples, Grammar.read())

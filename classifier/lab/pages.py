@@ -11,11 +11,13 @@ from classifier.errors import IllegalArgumentException
 from classifier.generator import samples
 from classifier.lab import counts
 from classifier.lab.lab_data import LabData
+from classifier.lab.reading import Reading
 from classifier.lab.sets import Mail, Trial
 from classifier.lab.texts import Passage
 
 # Enough to move the demo filter's verdicts at first sight.
 POISON_SPAMS = 1000
+FIRST_SET = "First Data Set"
 # The set that the demo filter gets right until it is poisoned.
 POISON_SET = "Second Data Set"
 # In characters. Numbers, names and padding words are short.
@@ -27,14 +29,11 @@ blueprint = Blueprint("lab", __name__)
 _T = TypeVar("_T")
 
 
-@blueprint.get("/")
+@blueprint.route("/", methods=["GET", "POST"])
 def data_sets() -> str:
-    odds = _threshold()
-    if goal := _field("find"):
-        found = Trial.run(_lab().ratio, _mails(), 0.0)
-        odds = _pick({"spam": found.catch_all_spam, "ham": found.lose_no_ham}, goal, "goal").odds
-    trial = Trial.run(_lab().ratio, _mails(), thresholds.parse_odds(odds))
-    return render(trial=trial, threshold=odds)
+    ratio, mails = _lab().ratio, _mails(FIRST_SET)
+    odds = _threshold(ratio, mails)
+    return render(trial=Trial.run(ratio, mails, thresholds.parse_odds(odds)), threshold=odds)
 
 
 @blueprint.route("/text", methods=["GET", "POST"])
@@ -43,17 +42,18 @@ def own_text() -> str:
         return render()
     name = _field("classifier") or next(iter(_lab().classifiers))
     chosen = _pick(_lab().classifiers, name, "classifier")
-    return render(name=name, chosen=chosen, reading=chosen.read(request.form.get("text", "")))
+    reading = Reading.of(chosen.model, request.form.get("text", ""))
+    return render(name=name, chosen=chosen, reading=reading)
 
 
-@blueprint.get("/poisoning")
+@blueprint.route("/poisoning", methods=["GET", "POST"])
 def poisoning() -> str:
-    ratio, threshold = _lab().ratio, thresholds.parse_odds(_threshold())
-    spams = _number("spams", "the number of spams")
-    spams = POISON_SPAMS if spams is None else spams
+    ratio, mails = _lab().ratio, _mails(POISON_SET)
+    spams = 0 if _field("clean") else _number("spams", "the number of spams", POISON_SPAMS) or 0
     poisoned = counts.poison(ratio, spams, _field("padding", counts.PADDING))
-    before, after = (Trial.run(model, _mails(POISON_SET), threshold) for model in (ratio, poisoned))
-    return render(before=before, after=after, poisoned=poisoned)
+    odds = _threshold(poisoned, mails)
+    before, after = (Trial.run(m, mails, thresholds.parse_odds(odds)) for m in (ratio, poisoned))
+    return render(before=before, after=after, poisoned=poisoned, spams=spams, threshold=odds)
 
 
 @blueprint.route("/generator", methods=["GET", "POST"])
@@ -69,8 +69,9 @@ def generator() -> str:
             texts[f"{name} (upload {number})"] = samples.read_stream(upload.stream, name)
         except IllegalArgumentException as error:
             raise IllegalArgumentException(f"save {name} as plain text (.txt) first") from error
-    k, style, seed = _number("k", "k"), _field("style", "word"), _seed()
+    k, style = _number("k", "k"), _field("style", "word")
     k = 2 if k is None else k
+    seed = _seed("seed") if _field("seed") or _field("fresh") else _seed("drawn")
     passage = Passage.write(texts, style, k, _number("length", "the length"), seed)
     return render(passage=passage, sources=list(texts), k=k, style=style, seed=seed)
 
@@ -79,9 +80,9 @@ def generator() -> str:
 def paper() -> str:
     if request.method != "POST":
         return render()
-    author, seed = _field("author"), _seed()
+    author, seed = _field("author"), secrets.randbelow(SEEDS) if _field("fresh") else _seed("seed")
     text = _lab().paper.generate(seed, {"author": author} if author else {})
-    return render(blocks=text.split("\n\n"), seed=seed)
+    return render(text=text, seed=seed)
 
 
 def render(**values: object) -> str:
@@ -91,20 +92,25 @@ def render(**values: object) -> str:
 
 
 def _lab() -> LabData:
-    materials: LabData = current_app.extensions["lab"]
-    return materials
+    data: LabData = current_app.extensions["lab"]
+    return data
 
 
-def _mails(usual: str = "First Data Set") -> list[Mail]:
+def _mails(usual: str) -> list[Mail]:
     return _pick(_lab().mails, _field("set", usual), "data set")
 
 
-def _threshold() -> str:
+def _threshold(model: counts.Counts, mails: list[Mail]) -> str:
+    """The threshold that a button finds, else the typed one, else the filter's own."""
+    if goal := _field("find"):
+        found = Trial.run(model, mails, 0.0)
+        return _pick({"spam": found.catch_all_spam, "ham": found.lose_no_ham}, goal, "goal").odds
     return _field("threshold") or _lab().threshold
 
 
-def _seed() -> int:
-    seed = _number("seed", "the seed")
+def _seed(name: str) -> int:
+    """The seed in this field, or a random one if it is empty."""
+    seed = _number(name, "the seed")
     return secrets.randbelow(SEEDS) if seed is None else seed
 
 
@@ -115,8 +121,9 @@ def _field(name: str, default: str = "") -> str:
     return text
 
 
-def _number(name: str, called: str) -> int | None:
-    text = _field(name)
+def _number(name: str, called: str, at_first: int | str = "") -> int | None:
+    """The field's whole number: None if it is empty, and `at_first` before the form is sent."""
+    text = thresholds.ungrouped(_field(name, str(at_first)))
     try:
         return int(text) if text else None
     except ValueError as error:

@@ -71,6 +71,11 @@ class Trial:
         """How many of those were given the other one."""
         return sum(each.mail.label == label and not each.right for each in self.verdicts)
 
+    def changed_since(self, earlier: Self) -> int:
+        """How many mails have another verdict than in an earlier trial of the same set."""
+        pairs = zip(self.verdicts, earlier.verdicts, strict=True)
+        return sum(new.label != old.label for new, old in pairs)
+
 
 def load() -> dict[str, list[Mail]]:
     """The shipped sets, by name."""

@@ -30,6 +30,10 @@ class Passage:
     length: int
     copied_length: int
 
+    @property
+    def text(self) -> str:
+        return self.before + self.copied + self.after
+
     @classmethod
     def write(
         cls, texts: Mapping[str, str], style: str, k: int, length: int | None, seed: int

@@ -5,6 +5,9 @@ import re
 import shutil
 import signal
 import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
@@ -47,12 +50,16 @@ def lab(executable, corpus, tmp_path_factory):
     assert (process.returncode, logged, list(home.iterdir())) == (0, "", [])
 
 
-@pytest.fixture(scope="module")
-def browser(missing):
+@pytest.fixture(scope="session")
+def chromium(missing):
     names = ["chromium", "chromium-browser", "google-chrome"]
-    path = next(filter(None, map(shutil.which, names)), None) or missing("chromium")
+    return next(filter(None, map(shutil.which, names)), None) or missing("chromium")
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
@@ -65,3 +72,14 @@ def page(browser, lab):
         page.goto("/")
         yield page
     assert faults == []
+
+
+@pytest.fixture(scope="module")
+def other_site(tmp_path_factory):
+    """A second site on this machine, which serves the files of `folder` at `url`."""
+    folder = tmp_path_factory.mktemp("site")
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
+        threading.Thread(target=site.serve_forever, args=[0.01], daemon=True).start()
+        yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{site.server_port}/")
+        site.shutdown()

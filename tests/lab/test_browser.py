@@ -1,9 +1,6 @@
 """The lab's handout, step by step, in Chromium."""
 
 import re
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
@@ -15,6 +12,10 @@ HOSTILE = "</textarea><script>window.ran = 1</script><img src=x onerror='window.
 
 def press(page, button):
     page.get_by_role("button", name=button, exact=True).click()
+    settle(page)
+
+
+def settle(page):
     expect(page.locator("#result")).to_have_attribute("aria-busy", "false")
 
 
@@ -56,7 +57,7 @@ def test_part_2_reading_the_mistakes_and_finding_both_thresholds(page):
 
     page.get_by_label("Threshold", exact=True).fill("1e-30")
     expect_errors(page, ham=6, spam=0)
-    page.get_by_label("Power of ten").fill("20")
+    page.get_by_label("Slide the threshold").press("End")
     expect_errors(page, ham=0, spam=4)
     expect(misleading).to_be_visible()
 
@@ -110,7 +111,8 @@ def test_part_5_speeches_hamlet_french_and_an_essay(page, lab):
     generate(page, 2)
     expect(page.locator("#recipe")).to_contain_text("1997.txt, your pasted text, with k = 2")
 
-    page.reload()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Clear this page").click()
     page.get_by_label("hamlet.txt").check()
     known = set(re.findall(r"\w+", (lab.texts / "hamlet.txt").read_text()))
     real = {}
@@ -149,7 +151,7 @@ def test_the_keyboard_is_enough(page):
                 return
         pytest.fail(f"Tab never reached {target}")
 
-    tab_to(page.get_by_label("Power of ten"))
+    tab_to(page.get_by_label("Slide the threshold"))
     page.keyboard.press("End")
     expect_errors(page, ham=0, spam=4)
     expect(page.get_by_role("status")).to_contain_text("4 of 4 spam let through")
@@ -158,7 +160,7 @@ def test_the_keyboard_is_enough(page):
     expect(page.locator("#mail-1 .mail")).to_be_visible()
     marks = "word => getComputedStyle(word, '::after').content"
     assert "▼" in page.locator(".hammy").first.evaluate(marks)
-    assert "▲" in page.locator(".legend .spammy").evaluate(marks)
+    assert "▲" in page.locator(".word.spammy").first.evaluate(marks)
 
     page.goto("/generator")
     tab_to(page.get_by_label("English news"))
@@ -175,7 +177,7 @@ def test_a_page_fits_a_phone_and_shows_markup_as_text(page, path):
     for field in page.locator("#text, #author, #padding").all():
         field.fill(HOSTILE + " free" + "w" * 200)
     press(page, page.locator(".primary").inner_text())
-    expect(page.locator(".error")).to_have_count(0)
+    expect(page.locator(".error")).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
     assert page.evaluate("window.ran") is None
     expect(page.locator("main script, main img")).to_have_count(0)
@@ -192,33 +194,138 @@ def test_it_works_without_scripts(browser, lab):
         expect(page.locator(".mail")).to_have_text(HOSTILE)
         expect(page.get_by_label("Text", exact=True)).to_have_value(HOSTILE)
 
+        page.goto(lab.url + "poisoning")
+        page.get_by_role("button", name="Clean filter").click()
+        expect_errors(page, ham=0, spam=0)
+        assert page.url == lab.url + "poisoning"
+
 
 def test_an_oversized_upload_is_refused_and_the_form_is_kept(page):
     page.goto("/generator")
     page.get_by_label("Paste a sample").fill("keep this")
     upload = {"name": "big.txt", "mimeType": "text/plain", "buffer": b"a" * 5_000_001}
     page.get_by_label("Upload text files").set_input_files(upload)
-    press(page, "Generate")
-    expect(page.locator(".error")).to_contain_text("up to 5 MB")
+    expect(page.locator(".error")).to_contain_text("big.txt was not added")
+    expect(page.locator("#uploads li")).to_have_count(0)
     expect(page.get_by_label("Paste a sample")).to_have_value("keep this")
 
 
-def test_another_site_can_link_to_the_lab_but_not_drive_read_or_frame_it(browser, lab, tmp_path):
-    (tmp_path / "index.html").write_text(
+def test_work_too_large_to_keep_says_so(page):
+    page.goto("/generator")
+    upload = {"name": "big.txt", "mimeType": "text/plain", "buffer": b"a" * 4_990_000}
+    page.get_by_label("Upload text files").set_input_files(upload)
+    expect(page.locator("#uploads li")).to_have_count(1)
+    page.get_by_label("Paste a sample").fill("word " * 60_000)
+    expect(page.get_by_text("A reload would lose it")).to_be_visible()
+    page.get_by_role("button", name="Remove big.txt").click()
+    expect(page.get_by_text("A reload would lose it")).to_be_hidden()
+
+
+def test_a_threshold_is_taken_as_scores_are_printed_or_refused_at_once(page):
+    threshold = page.get_by_label("Threshold", exact=True)
+    threshold.fill("")
+    threshold.press_sequentially("189,000")
+    expect(page.locator("#used b")).to_have_text("189,000")
+    pizza = page.locator("details", has_text="Free pizza").locator(".score")
+    assert pizza.text_content() != "score 189,000"
+
+    threshold.fill("0,5")
+    expect(page.locator(".error")).to_contain_text("not '0,5'")
+    expect(page.locator("#result")).to_have_css("opacity", "0.4")
+    threshold.fill(page.locator("#mail-3 summary .score").inner_text().removeprefix("score"))
+    expect(page.locator("#used b")).to_have_text("1.62 × 1010")
+    expect(page.locator(".error")).to_be_hidden()
+
+
+def test_sliding_until_no_ham_is_lost_misses_as_few_spams_as_the_button(page):
+    while page.locator("#ham-errors b").inner_text() != "0":
+        page.get_by_label("Slide the threshold").press("ArrowRight")
+        settle(page)
+    expect_errors(page, ham=0, spam=2)
+
+
+def test_on_a_phone_the_found_threshold_and_each_words_score_are_in_sight(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    press(page, "Lose no ham")
+    expect(page.locator("#used")).to_be_in_viewport()
+    page.locator("#mail-3 summary").click()
+    word = page.locator("#mail-3 .word", has_text="Congratulations")
+    shown = word.evaluate("word => getComputedStyle(word, '::after').content")
+    go_to(page, "Your own text")
+    assert f"▲{score(page, 'congratulations'):g}" in shown.replace('"', "").replace(" ", "")
+
+
+def test_changed_verdicts_stand_out_and_one_button_gives_the_clean_filter_back(page):
+    def verdicts():
+        settle(page)
+        return page.locator(".verdict").all_inner_texts()
+
+    page.get_by_label("Data set").select_option("Third Data Set")
+    clean = verdicts()
+    go_to(page, "Poisoning")
+    page.get_by_label("Data set").select_option("Third Data Set")
+    changed = [n for n, verdict in enumerate(verdicts()) if verdict != clean[n]]
+    assert changed
+    for n, mail in enumerate(page.locator("details").all()):
+        expect(mail.locator(".tag")).to_have_count(int(n in changed))
+    press(page, "Clean filter")
+    assert verdicts() == clean
+    expect(page.get_by_label("Poisoned spams")).to_have_value("0")
+
+
+def test_a_result_looks_stale_while_the_form_says_something_else(page):
+    go_to(page, "Your own text")
+    score(page, "mortgage")
+    expect(page.get_by_text("out of date")).to_be_hidden()
+    page.get_by_label("Text", exact=True).fill("blog")
+    expect(page.get_by_text("out of date")).to_be_visible()
+    expect(page.locator("#result")).to_have_css("opacity", "0.4")
+    press(page, "Classify")
+    expect(page.get_by_text("out of date")).to_be_hidden()
+    expect(page.locator("#result")).to_have_css("opacity", "1")
+
+
+def test_a_paper_outlasts_a_corrected_name_and_can_be_copied_and_downloaded(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    go_to(page, "Paper")
+    page.get_by_label("Author").fill("Zoe")
+    press(page, "Generate a paper")
+    first = page.locator("article").inner_text()
+    page.get_by_label("Author").fill("Zoë #100%")
+    press(page, "Update this paper")
+    paper = page.locator("article").inner_text()
+    assert paper == first.replace("Zoe", "Zoë #100%")
+
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_text("Copied.", exact=True)).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    saved = download.value.path().read_text("utf-8")
+    assert saved == page.evaluate("navigator.clipboard.readText()")
+    assert re.sub("(?m)^#+ ", "", saved).split() == paper.split()
+
+    page.evaluate("() => { window.print = () => { window.printed = true } }")
+    page.get_by_role("button", name="Print").click()
+    assert page.evaluate("window.printed")
+
+    page.get_by_label("Seed").fill("-1")  # No fresh seed is negative.
+    press(page, "Another paper")
+    assert int(page.get_by_label("Seed").input_value()) >= 0
+
+
+def test_another_site_can_link_to_the_lab_but_not_drive_read_or_frame_it(browser, lab, other_site):
+    (other_site.folder / "index.html").write_text(
         f"""<a href="{lab.url}">Link</a> <iframe src="{lab.url}"></iframe>
         <form method="post" action="{lab.url}text"><button name="text" value="hi">Post</button>"""
     )
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site, browser.new_context() as context:
-        threading.Thread(target=site.serve_forever, args=[0.01], daemon=True).start()
-        page, address = context.new_page(), f"http://127.0.0.1:{site.server_port}/"
-        page.goto(address)
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(other_site.url)
         assert "Machine learning lab" not in page.frames[1].content()
         read = "url => fetch(url).then(answer => answer.text(), () => 'blocked')"
         assert page.evaluate(read, lab.url) == "blocked"
         page.get_by_text("Post").click()
         expect(page.locator(".error")).to_contain_text("no requests from other sites")
-        page.goto(address)
+        page.goto(other_site.url)
         page.get_by_text("Link").click()
         expect(page.locator("details")).to_have_count(10)
-        site.shutdown()

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import waitress
 
-from classifier import Classifier, Email, Weather, files, registry
+from classifier import Classifier, Email, Weather, registry
 from classifier.lab.app import create_app
 from models import ClassificationTree, NaiveBayes, RatioFilter
 
@@ -35,14 +35,14 @@ def only(monkeypatch, tmp_path):
     return install
 
 
-@pytest.mark.parametrize("name", registry.BUILT_IN)
+@pytest.mark.parametrize("name", ["bayes", "cart", "ngram", "ratio", "tree"])
 def test_every_built_in_classifier_answers_and_says_what_it_learned_from(client, name):
     text = "FREE prize! Call now to claim your guaranteed cash at example.com"
     said = words(client.post("/text", data={"text": text, "classifier": name}))
     assert re.search("Verdict (ham|spam)", said)
-    has_demo = (files.find("sample:data/demo") / f"{name}.model").exists()
-    assert ("SpamAssassin" if has_demo else "194 model-written") in said
-    assert ("path through the tree" if name in ("cart", "tree") else "Each word's share") in said
+    assert ("the demo model" if name in ("ngram", "ratio") else "194 model-written") in said
+    is_tree = name in ("cart", "tree")
+    assert ("Case and punctuation count" if is_tree else "All multiplied") in said
 
 
 def test_a_whole_mail_is_decoded_before_it_is_scored(client):
@@ -66,7 +66,9 @@ def test_a_score_past_a_floats_range_is_shown(client):
 def test_your_own_ratio_filter_serves_every_page(only):
     client = create_app(RatioFilter(MAILS, LABELS, threshold=3)).test_client()
     # "cash" is in every spam and half the hams.
-    assert "Verdict ham Spam score 2 " in words(client.post("/text", data={"text": "cash"}))
+    assert "Verdict ham Spam score 2 Threshold 3 " in words(
+        client.post("/text", data={"text": "cash"})
+    )
     assert 'value="3"' in client.get("/").text
     assert "The filter is the model that the lab was started with" in words(
         client.get("/poisoning")
@@ -75,7 +77,8 @@ def test_your_own_ratio_filter_serves_every_page(only):
 
 def test_another_model_of_yours_serves_your_own_text(only):
     client = create_app(NaiveBayes(MAILS, ["home", "home", "work", "work"])).test_client()
-    assert "Verdict work" in words(client.post("/text", data={"text": "prize"}))
+    said = words(client.post("/text", data={"text": "prize"}))
+    assert "Verdict work Odds of work over home" in said
     assert "The filter is the demo model" in words(client.get("/"))
 
 
@@ -106,8 +109,42 @@ def test_a_plugin_is_offered_and_a_broken_one_breaks_only_itself(only):
     said = words(
         create_app().test_client().post("/text", data={"text": "a", "classifier": "plain"})
     )
-    assert "ratio plain Classify Not offered: broken (out of order). Verdict ham" in said
+    assert "ratio plain Classify Not offered: broken (out of order)." in said
+    assert "Verdict ham" in said
     assert "gives no reasons" in said
+
+
+def test_a_classifier_that_must_be_named_is_never_trained(only):
+    class Costly(NaiveBayes):
+        only_when_named = True
+
+        def __init__(self, data, results):
+            pytest.fail("it was trained")
+
+    only(costly=Costly)
+    assert "costly" not in create_app().test_client().get("/text").text
+
+
+def test_files_in_the_working_folder_do_not_replace_the_labs_own(only):
+    Path("data/demo").mkdir(parents=True)
+    registry.save(NaiveBayes(MAILS, LABELS), "data/demo/ratio.model")
+    assert "The filter is the demo model" in words(create_app().test_client().get("/"))
+
+
+def test_an_empty_count_poisons_with_nothing(client):
+    assert "This is the clean filter" in words(client.post("/poisoning", data={"spams": ""}))
+
+
+def test_padding_that_no_mail_holds_moves_no_score(client):
+    said = words(client.post("/poisoning", data={"spams": "20,000", "padding": "zzzz"}))
+    assert "With 20,000 poisoned spams, no verdict changed" in said
+    assert said.count(" was ") == words(client.get("/poisoning?spams=0")).count(" was ") + 1
+
+
+def test_generate_draws_a_fresh_seed_and_any_other_request_keeps_it(client):
+    form = {"sample": "English news", "drawn": "-7"}
+    assert "seed -7." in words(client.post("/generator", data=form))
+    assert "seed -7." not in words(client.post("/generator", data=form | {"fresh": "yes"}))
 
 
 def test_the_generator_marks_the_copied_run(client):
@@ -137,6 +174,7 @@ def test_a_seed_repeats_a_paper(client):
         ("/generator", {"text": "a", "length": "5001"}, "from 1 to 5,000"),
         ("/generator", {"text": "a", "k": "two"}, "k must be a whole number"),
         ("/generator", {"upload": (io.BytesIO(b"%PDF-1.7"), "a.pdf")}, "a.pdf as plain text"),
+        ("/generator", {"text": "w" * 200_000, "length": "5000"}, "a word of 200,000 letters"),
     ],
     ids=lambda value: str(value)[:24],
 )
