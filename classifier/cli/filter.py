@@ -28,17 +28,19 @@ def command(store: str | None) -> None:
     Example:
       classifier filter < mail.eml
     """
-    from classifier.mail import Judge, stamp
+    from classifier.mail import Inbox, Judge, stamp
 
     if sys.stdin is None or sys.stdout is None:
         raise OSError("standard input or output is closed")
     raw = sys.stdin.buffer.read()
     with Judge(store) as judge:
-        verdict = judge.verdict(raw)
+        verdict, is_due = judge.verdict(raw), judge.training_is_due
     if verdict.trouble:
         with suppress(OSError):  # A full log must not cost the mail.
             output.note(f"classifier: passing the mail as unsure: {verdict.trouble}")
     _write(stamp(raw, verdict))
+    if is_due:
+        Inbox(store).train_in_background()
 
 
 def _write(mail: bytes) -> None:

@@ -5,10 +5,15 @@ import click
 from classifier.cli import mailcommand, output
 from classifier.readers import Options
 
-_PHRASES = {
+PHRASES = {
     "new": "Learned {} new",
     "moved": "moved {} from the other label",
     "known": "knew {} already",
+    "held": "left {} as you corrected or forgot them",
+    "sent": "took correspondents from {} sent",
+    "both": "set aside {} found both in Junk and elsewhere",
+    "unseen": "set aside {} that only the filter has seen",
+    "deleted": "set aside {} deleted from the inbox",
     "dropped": "dropped {} old to make room",
 }
 
@@ -17,20 +22,27 @@ _PHRASES = {
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
 @click.option("--ham", is_flag=True, help="The mail is wanted.")
 @click.option("--spam", is_flag=True, help="The mail is spam.")
-@click.option("--spam-label", metavar="LABEL", help="The Gmail label or subfolder that means spam.")
+@click.option("--spam-label", metavar="LABEL", help="The folder or Gmail label that means spam.")
+@click.option("--force", is_flag=True, help="Go ahead even if much of the store is relabelled.")
 @mailcommand.store
 def command(
-    paths: tuple[str, ...], ham: bool, spam: bool, spam_label: str | None, store: str | None
+    paths: tuple[str, ...],
+    ham: bool,
+    spam: bool,
+    spam_label: str | None,
+    force: bool,
+    store: str | None,
 ) -> None:
-    """Teach the filter some mail, or correct it.
+    """Teach the filter your mail, or correct it.
 
-    PATH is an mbox, a Maildir, an .eml file or a folder of them. With no PATH, it reads one mail
-    from standard input. A Google Takeout mbox needs neither --ham nor --spam.
+    With no flag, PATH is a whole account: a Maildir, a Thunderbird account, Apple Mail's folder or
+    a Google Takeout mbox. It is safe to run every night. With --ham or --spam, PATH is one folder
+    or one mail, and with no PATH the mail comes from standard input.
 
     \b
     Example:
-      classifier learn --ham ~/Maildir
-      classifier learn --spam ~/Maildir/.Junk
+      classifier learn ~/Maildir
+      classifier learn --spam < missed.eml
     """
     from classifier.mail import Inbox
     from classifier.parallel import Workers
@@ -38,12 +50,16 @@ def command(
     if ham and spam:
         raise click.UsageError("Give --ham or --spam, and run the command again for the other.")
     given = "ham" if ham else "spam" if spam else None
-    records = mailcommand.mails(
-        paths, Options(given=given, spam_label=spam_label, note=output.note)
-    )
-    with Workers(cores=None if paths else 1) as workers:
+    options = Options(given=given, spam_label=spam_label, note=output.note)
+    if not paths:
+        mailcommand.print_tally(Inbox(store).learn(mailcommand.mails((), options)), PHRASES)
+        return
+    with Workers() as workers, mailcommand.progress_bar() as progress:
         inbox = Inbox(store, workers)
-        tally = inbox.learn(records, None if given else spam_label)
-    mailcommand.print_tally(tally, _PHRASES)
-    if paths and (advice := inbox.status().advice):
-        output.note(advice)
+        tally = inbox.learn_paths(paths, options, force=force, progress=progress)
+    mailcommand.print_tally(tally, PHRASES)
+    status = inbox.status()
+    if doubted := status.set_aside["doubted"]:
+        output.note(f"Set aside as doubtful: {doubted:,} of the stored mails.")
+    if status.advice:
+        output.note(status.advice)

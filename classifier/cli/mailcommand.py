@@ -3,7 +3,8 @@
 import errno
 import io
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, NoReturn
 
@@ -18,6 +19,8 @@ from classifier.readers import Options, Record
 EX_USAGE, EX_DATAERR, EX_NOINPUT, EX_TEMPFAIL, EX_NOPERM = 64, 65, 66, 75, 77
 
 _BY_ERRNO = {errno.ENOENT: EX_NOINPUT, errno.EACCES: EX_NOPERM, errno.EPERM: EX_NOPERM}
+# Work that ends sooner than this needs no bar.
+_BAR_DELAY_SECONDS = 0.5
 
 
 class MailCommand(click.Command):
@@ -56,15 +59,43 @@ def mails(paths: Sequence[str], options: Options) -> Iterator[Record]:
         options = evolve(options, expects_mail=True)
         return progress.shown((r for path in paths for r in readers.read(path, options)), paths)
     if options.needs_labels:
-        raise click.UsageError("Say what the mail on standard input is, with --ham or --spam.")
-    raw = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
-    if not raw.strip():
+        raise click.UsageError(
+            "Give your account's PATH, or say what the mail on standard input is "
+            "with --ham or --spam."
+        )
+    if not (raw := piped_mail()):
         raise click.UsageError("Give a PATH, or one mail on standard input.")
     from classifier.readers.mailboxes import mbox
 
     if mbox.recognises(raw[:8192]) and len(list(islice(mbox.split(io.BytesIO(raw)), 2))) > 1:
         output.note("standard input: took this as one mail; if it is an mbox, give - as the PATH")
     return iter([Record("standard input", options.given, raw)])
+
+
+def piped_mail() -> bytes:
+    """The mail on standard input, or nothing if that is empty or a terminal."""
+    from classifier.readers.mailboxes import single
+
+    raw = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
+    return single.unwrap(raw, "standard input") if raw.strip() else b""
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """On a terminal, a function that shows how many mails are read, and of how many."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # Its thread would make forking the workers unsafe.
+    with tqdm(unit=" mails", leave=False, delay=_BAR_DELAY_SECONDS) as bar:
+
+        def show(done: int, total: int) -> None:
+            bar.total = total or None
+            bar.update(done - bar.n)
+
+        yield show
 
 
 def print_tally(tally: Mapping[str, int], phrases: Mapping[str, str]) -> None:

@@ -9,7 +9,17 @@ from classifier.readers.parsing import mime
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:From (?![ \t]*:).*+\n)?(?s:[ \t].*?\n(?![ \t]))?")
 _SWAP_ENDS = bytes.maketrans(b"\r\n", b"\n\r")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
-_INCOMING = re.compile(rb"^X-Spam-[^\s:]*+[ \t]*+:.*?(?:\n(?![ \t])|\Z)", re.I | re.M | re.S)
+# A whole field, or one after a bare CR, which some programs take for the start of a line.
+_INCOMING = re.compile(
+    rb"(?:^\r*+X-Spam-[^\s:]*+[ \t]*+:.*?(?:\n(?![ \t])|\Z))|\rX-Spam-[^\s:]*+[ \t]*+:[^\r\n]*+",
+    re.I | re.M | re.S,
+)
+# Our status field. No model has looked at a mail that is unsure with a score of 0.0.
+_OURS = re.compile(
+    rb"^X-Spam-Status: \w+, score=(?!0\.0 \S+ tests=UNSURE)\S+ required=5\.0 "
+    rb"tests=(HAM|UNSURE|SPAM)\b",
+    re.M,
+)
 
 
 def stamp(raw: bytes, verdict: Verdict) -> bytes:
@@ -23,6 +33,13 @@ def stamped_head(raw: bytes, verdict: Verdict) -> bytes:
     return _stamped(raw, verdict)[0]
 
 
+def stamped_verdict(raw: bytes) -> str | None:
+    """The verdict that `stamp` has written into the mail's header, if any."""
+    blank = _BLANK_LINE.search(raw, 0, mime.MAX_HEAD)
+    ours = _OURS.search(raw, 0, blank.start() if blank else mime.MAX_HEAD)
+    return ours[1].decode().lower() if ours else None
+
+
 def _stamped(raw: bytes, verdict: Verdict) -> tuple[bytes, int]:
     """The new header, and where the old one ends."""
     if mime.ends_lines_with_cr(raw):
@@ -34,13 +51,24 @@ def _stamped(raw: bytes, verdict: Verdict) -> tuple[bytes, int]:
 def _stamped_by_lf(raw: bytes, verdict: Verdict) -> tuple[bytes, int]:
     start = opening.end() if (opening := _OPENING.match(raw)) else 0
     first_line = raw[start : raw.find(b"\n", start) + 1]
-    if first_line in (b"\n", b"\r\n"):
-        end = start + len(first_line)
-    else:
-        end = blank.end() if (blank := _BLANK_LINE.search(raw, start)) else len(raw)
+    end = _header_end(raw, start)
     newline = "\r\n" if (first_line or raw[:start]).endswith(b"\r\n") else "\n"
     ours = "".join(line + newline for line in _lines(verdict)).encode()
-    return raw[:start] + ours + _without_incoming(raw[start:end]), end
+    return b"".join([_without_incoming(raw[:start]), ours, _without_incoming(raw[start:end])]), end
+
+
+def _header_end(raw: bytes, start: int) -> int:
+    """Where the header is over for every program.
+
+    Where line ends are mixed, procmail reads on past a blank line that holds a CR.
+    """
+    last = len(raw.rstrip(b"\n"))  # Delivery may have appended newlines.
+    is_crlf = raw.count(b"\n", 0, last) == raw.count(b"\r\n", 0, last) > 0
+    blank = b"\r\n" if is_crlf else b"\n"
+    if raw.startswith(blank, start):
+        return start + len(blank)
+    found = raw.find(b"\n" + blank, start)
+    return len(raw) if found < 0 else found + 1 + len(blank)
 
 
 def _without_incoming(head: bytes) -> bytearray:

@@ -1,47 +1,47 @@
-"""What the commands do to a store: learn, forget, rebuild, and look."""
+"""What the commands do to a store: learn, forget, train, steer, and look."""
 
 from __future__ import annotations
 
+import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrs import frozen
-
 from classifier.core.base import Classifier
-from classifier.errors import IllegalArgumentException, one_line
+from classifier.errors import Advice, IllegalArgumentException, Setting
 from classifier.files import PathLike
-from classifier.mail.store import database, snapshot
-from classifier.mail.store.cutoffs import Cutoffs
+from classifier.mail.status import Status, status_of
+from classifier.mail.store import database, senders, snapshot
 from classifier.mail.store.directory import StoreDirectory
+from classifier.mail.store.senders import Rule
+from classifier.mail.store.standing import LABELS
 from classifier.mail.store.stored_mail import identity, raw_mail
-from classifier.readers import Record
+from classifier.readers import Options, Record
 from classifier.readers.parsing import delivery
 
 if TYPE_CHECKING:
+    from classifier.mail.doubts import Doubt
+    from classifier.mail.store.staging import Staging
     from classifier.mail.store.training import Trainer
+    from classifier.mail.survey import Progress, Survey
     from classifier.parallel import Workers
+    from classifier.readers.mailboxes.account import Account
 
 # The size bound. Full training on this many mails stays under 2 GB of memory.
 MAX_MAILS = 100_000
 MAX_BYTES = 2_000_000_000
-
-
-@frozen
-class Status:
-    """What a store holds. `advice` says what it lacks, if anything."""
-
-    ham: int
-    spam: int
-    cutoffs: Cutoffs | None
-    advice: str
+# A filter that may lose more than this share of ham is surely a slip, such as 0.5 for 0.5%.
+_MAX_HAM_LOST = 0.1
 
 
 class Inbox:
     """The store in `directory`, by default in the platform's data directory.
 
     Methods raise OSError on trouble with the disk, and IllegalArgumentException on bad input
-    and on a store that is damaged or from a later release.
+    and on a store that is damaged or from a later release. With `train=False` they leave the
+    model to a later call of `train`.
     """
 
     def __init__(
@@ -53,69 +53,207 @@ class Inbox:
         max_bytes: int = MAX_BYTES,
     ) -> None:
         self._directory, self._workers = StoreDirectory(directory), workers
-        self._bound = max_mails, max_bytes
+        self._max_mails, self._max_bytes = max_mails, max_bytes
         self.directory = self._directory.path
         if self.directory.exists() and not self.directory.is_dir():
             raise IllegalArgumentException(f"{self.directory}: a store is a directory; name one")
 
-    def learn(self, records: Iterable[Record], spam_label: str | None = None) -> Counter[str]:
-        """Store labelled mails and update the model. Input that fails midway changes nothing.
+    def learn(
+        self,
+        records: Iterable[Record],
+        spam_label: str | None = None,
+        *,
+        force: bool = False,
+        train: bool = True,
+    ) -> Counter[str]:
+        """Store labelled mails and update the model. A mail that comes alone is a correction.
 
-        Counts them as "new", "moved" or "known", and older ones that made room as "dropped".
+        Input that fails midway changes nothing, and neither does input that would relabel much
+        of the store, unless it comes with `force`. The result counts the mails that are "new",
+        "moved" to the other label, "known", or "held" at what the user chose before; those now
+        set aside as "both", "unseen" or "deleted"; "sent" mails; and old ones "dropped" for room.
         """
-        from classifier.mail.store.staging import staged
+        from classifier.mail.sources import stage_records
 
-        tally: Counter[str] = Counter()
-        with staged(records, spam_label) as (count, batches):
-            self._directory.create()
-            with database.writing(self._directory.database) as opened:
-                for batch in batches:
-                    # A mail that is learned on its own is one that its reader has acted on.
-                    tally += opened.add(batch, corrections=count == 1)
-                tally["dropped"] = opened.trim(*self._bound)
-                self._trainer(opened).refresh(count)
-        return +tally
+        return self._learn(lambda _, held: stage_records(held, records, spam_label), force, train)
 
-    def forget(self, records: Iterable[Record]) -> Counter[str]:
-        """Erase mails from the store. Counts them as "forgotten" or "unknown"."""
+    def learn_paths(
+        self,
+        paths: Sequence[PathLike],
+        options: Options | None = None,
+        *,
+        force: bool = False,
+        progress: Progress | None = None,
+    ) -> Counter[str]:
+        """`learn` whole accounts, folders or mail files, and remember where each mail lay."""
+        from classifier.mail.sources import stage_paths
+
+        def stage(survey: Survey, staging: Staging) -> None:
+            stage_paths(survey, staging, paths, options or Options(), progress)
+
+        return self._learn(stage, force, train=True)
+
+    def learn_account(
+        self,
+        account: Account,
+        *,
+        force: bool = False,
+        progress: Progress | None = None,
+        train: bool = True,
+    ) -> Counter[str]:
+        """`learn` what has changed in an account's folders. A user's move is a correction."""
+        return self._learn(lambda survey, _: survey.account(account, progress), force, train)
+
+    def correct(self, raws: Iterable[bytes], label: str, *, train: bool = True) -> Counter[str]:
+        """`learn` each mail as a correction to "ham" or "spam"."""
+        if label not in LABELS:
+            raise IllegalArgumentException(f"a mail is ham or spam, not {label!r}")
+
+        def stage(_: Survey, staging: Staging) -> None:
+            for raw in raws:
+                staging.news[staging.keep(raw, "")].named = label
+
+        return self._learn(stage, force=False, train=train)
+
+    def forget(self, records: Iterable[Record], *, train: bool = True) -> Counter[str]:
+        """Erase mails, until the user names or moves them. Counts "forgotten" and "unknown"."""
+        from classifier.mail.store.training import ERASED
+
         identities = {identity(delivery.original(raw_mail(record))) for record in records}
-        removed = 0
-        if self._directory.database.exists():
-            with database.writing(self._directory.database) as opened:
-                removed = opened.remove(identities)
-                self._trainer(opened).refresh(removed, forgetting=removed > 0)
-        return +Counter(forgotten=removed, unknown=len(identities) - removed)
+        if not self._directory.database.exists():
+            return +Counter(unknown=len(identities))
+        tally: Counter[str] = Counter()
+        with database.writing(self._directory.database) as store:
+            with store.transaction():
+                for each in identities:
+                    standing, was_sent = store.mails.standing(each), store.senders.erase_sent(each)
+                    tally["forgotten" if standing.label or was_sent else "unknown"] += 1
+                    # The model may also hold a mail that was dropped to make room.
+                    if not standing.forgotten:
+                        store.mails.erase(each)
+                        store.remember(ERASED, store.mails.changes())
+            if train:
+                self._trainer(store).finish_forgetting()
+            store.empty_log()
+        return tally
 
-    def rebuild(self) -> None:
-        """Train the model afresh on the stored mail. Filters use the old one meanwhile."""
+    def train(self, hurry: bool = False) -> None:
+        """Bring the model up to date. In a `hurry`, any long work goes to a background process."""
+        from classifier.mail.store import background, training
+
         if self._directory.database.exists():
-            with database.writing(self._directory.database) as opened:
-                self._trainer(opened).rebuild()
+            with database.writing(self._directory.database) as store:
+                is_left = self._trainer(store).refresh(training.QUICK_MAILS if hurry else None)
+            if is_left and hurry:
+                background.start(self._directory)
+
+    def train_in_background(self) -> None:
+        """Start `train` in a process of its own, unless that was tried lately. Never raises."""
+        from classifier.mail.store import background
+
+        background.start(self._directory)
+
+    def rebuild(self, max_ham_lost: float | None = None) -> None:
+        """Train the model afresh on the stored mail. Filters use the old one meanwhile.
+
+        `max_ham_lost` is the share of ham that may be flagged. The store remembers it.
+        """
+        from classifier.mail.store.training import MAX_HAM_LOST
+
+        if max_ham_lost is not None:
+            if not 0 <= max_ham_lost <= _MAX_HAM_LOST:
+                problem = f"a filter that loses {max_ham_lost:.0%} of ham is of no use"
+                cure = f"give {{}} a share from 0 to {_MAX_HAM_LOST}, such as 0.001"
+                raise IllegalArgumentException(Advice(problem, cure, Setting("max_ham_lost")))
+            with self._writing() as store, store.transaction():
+                store.remember(MAX_HAM_LOST, max_ham_lost)
+        if self._directory.database.exists():
+            with database.writing(self._directory.database) as store:
+                self._trainer(store).rebuild()
+
+    def senders(self) -> dict[str, Rule]:
+        """Each allowed or blocked address or domain, and each correspondent -> their rule."""
+        with self._reading() as store:
+            return store.senders.listed() if store else {}
+
+    def set_senders(
+        self, allow: Iterable[str] = (), block: Iterable[str] = (), remove: Iterable[str] = ()
+    ) -> None:
+        """Allow, block or remove addresses and domains, all or none."""
+        groups = [set(map(senders.normalised, group)) for group in (allow, block, remove)]
+        allowed, blocked, removed = groups
+        for who, times in Counter(who for group in groups for who in group).items():
+            if times > 1:
+                raise IllegalArgumentException(f"{who}: choose one of allow, block and remove")
+        if unknown := sorted(removed - self.senders().keys()):
+            raise IllegalArgumentException(f"{unknown[0]}: this is not among the store's senders")
+        with self._writing() as store, store.transaction():
+            for who in removed:
+                store.senders.remove(who)
+            for who in allowed | blocked:
+                store.senders.set_rule(who, Rule.ALLOWED if who in allowed else Rule.BLOCKED)
+
+    def backup(self, path: PathLike) -> None:
+        """Write a whole copy as a tar archive, also while the store is in use."""
+        from classifier.mail.store import backup
+
+        backup.write(self._directory, Path(os.path.expanduser(path)))
 
     def status(self) -> Status:
-        """The counts and cut-offs. A store that does not exist yet is an empty one."""
-        from classifier.mail.store.training import is_due
+        """The counts, cut-offs and estimates. A store that does not exist yet is an empty one."""
+        with self._reading() as store:
+            return status_of(self._directory, store)
 
-        counts: Counter[str] = Counter()
+    def doubts(self, top: int | None = None) -> list[Doubt]:
+        """The stored mails whose labels are likeliest to be wrong, likeliest first."""
+        from classifier.mail import doubts
+
+        current = snapshot.load(self._directory.model)
+        if current and not current.trained_at:  # The first release kept no scores.
+            self.rebuild()
+        with self._reading() as store:
+            return doubts.of_store(store, top) if store else []
+
+    def _learn(
+        self, stage: Callable[[Survey, Staging], None], force: bool, train: bool
+    ) -> Counter[str]:
+        from classifier.mail.store import filing
+        from classifier.mail.store.staging import Staging
+        from classifier.mail.survey import Survey
+
+        with closing(Staging()) as staging:
+            with self._reading() as known:
+                survey = Survey(known, staging, self._max_mails)
+                stage(survey, staging)
+                survey.finish(force)
+                if known and not force:
+                    filing.check(known, staging)
+            with self._writing() as store:
+                tally = filing.file(store, staging)
+                with store.transaction():
+                    tally["dropped"] = store.mails.trim(self._max_mails, self._max_bytes)
+        if train:  # A mail program may be waiting for a correction.
+            self.train(hurry=any(news.named for news in staging.news.values()))
+        return +tally
+
+    @contextmanager
+    def _reading(self) -> Iterator[database.Store | None]:
         if self._directory.database.exists():
-            with database.reading(self._directory.database) as opened:
-                counts, changes = opened.counts(), opened.changes()
-        ham, spam = counts["ham"], counts["spam"]
-        if lacking := [label for label in database.LABELS if not counts[label]]:
-            advice = f"All mail is unsure until you learn some {' and some '.join(lacking)}."
-            return Status(ham, spam, None, advice)
-        try:
-            current = snapshot.load(self._directory.model)
-        except IllegalArgumentException as error:
-            return Status(ham, spam, None, one_line(error))
-        stale = current is None or is_due(current, changes - current.through)
-        advice = "The model is behind the stored mail; run 'classifier rebuild'." if stale else ""
-        return Status(ham, spam, current.cutoffs if current else None, advice)
+            with database.reading(self._directory.database) as store:
+                yield store
+        else:
+            yield None
 
-    def _trainer(self, opened: database.Store) -> Trainer:
+    @contextmanager
+    def _writing(self) -> Iterator[database.Store]:
+        self._directory.create()
+        with database.writing(self._directory.database) as store:
+            yield store
+
+    def _trainer(self, store: database.Store) -> Trainer:
         from classifier.mail.store.training import Trainer
 
-        return Trainer(self._directory, opened, self._workers)
+        return Trainer(self._directory, store, self._workers)
 
 
 def load_model(directory: PathLike | None = None) -> Classifier:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from classifier.mail.store.cutoffs import Cutoffs
+from classifier.mail.store.senders import Rule
 
 REQUIRED = 5.0
 # Exim compares the printed score, so what is not spam must print as less than 5.0.
@@ -22,6 +23,8 @@ class Verdict:
     score: float
     learned: bool = False
     trouble: str = ""
+    #: What overruled the model: a sender's `Rule`, or "like_learned" for a correction's lookalike.
+    rule: str = ""
 
     @classmethod
     def of_odds(cls, log_odds: float, cutoffs: Cutoffs) -> Verdict:
@@ -38,9 +41,22 @@ class Verdict:
         return cls(label, _LEARNED[label], learned=True)
 
     @classmethod
+    def of_rule(cls, label: str, rule: str) -> Verdict:
+        """For a mail whose verdict follows from what the user has said of other mail."""
+        return cls(label, _LEARNED[label], rule=rule)
+
+    @classmethod
     def unscored(cls, trouble: str = "") -> Verdict:
         """For a mail that no model has looked at."""
         return cls("unsure", 0.0, trouble=trouble)
+
+    def under(self, rule: Rule | None) -> Verdict:
+        """The verdict once the sender's rule is applied."""
+        if rule in (Rule.ALLOWED, Rule.BLOCKED):
+            return Verdict.of_rule("ham" if rule is Rule.ALLOWED else "spam", rule)
+        if rule is Rule.CORRESPONDENT and self.is_spam:
+            return evolve(self, label="unsure", score=_BELOW_REQUIRED, learned=False, rule=rule)
+        return self
 
     @property
     def is_spam(self) -> bool:
@@ -49,4 +65,4 @@ class Verdict:
     @property
     def tests(self) -> str:
         """The verdict as SpamAssassin's list of rule names."""
-        return self.label.upper() + (",LEARNED" if self.learned else "")
+        return ",".join(filter(None, [self.label, "learned" * self.learned, self.rule])).upper()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from classifier.mail import Inbox
+from classifier.mail.store import background, training
 from tests.mail.letters import both
 
 
@@ -29,6 +30,20 @@ def trained(tmp_path_factory):
 @pytest.fixture
 def store(trained, tmp_path):
     return shutil.copytree(trained, tmp_path / "store")
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """The stores whose training would have gone to a background process."""
+    directories = []
+    monkeypatch.setattr(background, "start", directories.append)
+    return directories
+
+
+@pytest.fixture
+def large(monkeypatch, started):
+    """Makes a store of a hundred mails behave as one of many thousands."""
+    monkeypatch.setattr(training, "QUICK_MAILS", 20)
 
 
 @pytest.fixture(scope="session")

@@ -47,13 +47,6 @@ def write(path, mails):
     Path(path).write_bytes(b"".join(FROM + raw + b"\n" for raw in mails))
 
 
-@pytest.fixture
-def large(monkeypatch):
-    """Makes a store of a hundred mails behave as one of many thousands."""
-    monkeypatch.setattr(training, "ALWAYS_RETRAIN_MAILS", 10)
-    monkeypatch.setattr(training, "QUICK_TRAINING_MAILS", 20)
-
-
 def test_two_commands_make_a_filter_in_the_data_directory(run, tmp_path):
     for label in ("ham", "spam"):
         write(label, [letter(label, number) for number in range(60)])
@@ -106,7 +99,7 @@ def test_after_forget_and_rebuild_the_model_never_saw_the_mail(run, store, train
 
 
 def test_a_modest_store_needs_no_rebuild_to_forget(store, trained, monkeypatch):
-    monkeypatch.setattr(training, "ALWAYS_RETRAIN_MAILS", 10)
+    monkeypatch.setattr(training, "QUICK_MAILS", 20)
     Inbox(store).learn(records("ham", [901]))
     Inbox(store).forget(records("ham", [901]))
     assert saved(store) == saved(trained)
@@ -220,18 +213,17 @@ def test_any_date_will_do(tmp_path, date):
     assert counts(tmp_path) == (1, 0)
 
 
-def test_a_large_store_is_patched_by_one_mail_and_retrained_by_many(store, large):
+def test_one_mail_only_patches_a_large_store_and_a_folder_brings_due_training(store, large, started):
     def state():
         current = snapshot.load(store / "model")
-        return current.trained, current.patched, "rebuild" in Inbox(store).status().advice
+        return current.trained, current.patched, len(started)
 
-    Inbox(store).learn(records("ham", [100]))
-    assert state() == (120, 1, False)
-    for start in range(101, 131, 10):
-        Inbox(store).learn(records("ham", range(start, start + 10)))
-    assert state() == (120, 31, True)
-    Inbox(store).learn(records("spam", range(100, 140)))
-    assert state() == (191, 0, False)
+    Inbox(store).learn(records("ham", range(100, 111)))
+    assert state() == (120, 11, 0)
+    Inbox(store).learn(records("ham", [111]))
+    assert state() == (120, 12, 1)
+    Inbox(store).learn(records("spam", [100, 101]))
+    assert state() == (134, 0, 1)
 
 
 def test_while_another_trains_learning_is_stored_and_reaches_the_model_later(
@@ -244,9 +236,9 @@ def test_while_another_trains_learning_is_stored_and_reaches_the_model_later(
         assert verdict(store, letter("ham", 100)).learned
         with pytest.raises(OSError, match="another process"):
             Inbox(store).rebuild()
-    for through in (120, 130, 135):
-        assert snapshot.load(store / "model").through == through
-        Inbox(store).learn(records("ham", [100]))
+    assert snapshot.load(store / "model").through == 120
+    Inbox(store).train()
+    assert snapshot.load(store / "model").through == 135
 
 
 def test_mail_that_arrives_during_a_rebuild_reaches_the_model(store, monkeypatch):
@@ -289,7 +281,7 @@ def test_another_releases_model_stops_no_delivery_and_is_replaced(run, store, la
 
 
 def test_a_later_releases_store_is_left_alone(run, store):
-    sql(store, "PRAGMA user_version = 2")
+    sql(store, "PRAGMA user_version = 3")
     assert "upgrade" in run("learn", "--spam", "--store", store, input=SPAM, status=65).stderr
     assert sql(store, "SELECT count(*) FROM mail") == [(120,)]
 

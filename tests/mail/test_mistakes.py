@@ -104,9 +104,3 @@ def test_forgetting_waits_for_another_trainer(store, monkeypatch):
         time.sleep(0.3)
     forgetter.join()
     assert load_model(store).most_telling() == before
-
-
-def test_forgetting_from_a_large_store_says_what_remains(run, store, monkeypatch):
-    run("learn", "--ham", "--store", store, input=LUNCH)
-    monkeypatch.setattr(training, "QUICK_TRAINING_MAILS", 10)
-    assert "classifier rebuild" in run("forget", "--store", store, input=LUNCH).stderr

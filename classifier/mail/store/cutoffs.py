@@ -1,11 +1,9 @@
 """Where ham ends and spam begins, chosen from how the model scores mail that it has not seen."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from attrs import frozen
-
-from classifier.thresholds import log_odds
 
 # Losing a ham is taken to be as bad as reading 40 spams.
 _LOG_COST_RATIO = math.log(40)
@@ -31,9 +29,10 @@ class Cutoffs:
     unsure: float
 
 
-def choose(scores: Sequence[Mapping[str, float]], labels: Sequence[str]) -> Cutoffs:
+def choose(
+    odds: Sequence[float], labels: Sequence[str], max_ham_lost: float | None = None
+) -> Cutoffs:
     """Cautious cut-offs, from held-out scores for at least one ham and one spam."""
-    odds = list(map(log_odds, scores))
     hams = sorted(x for x, label in zip(odds, labels, strict=True) if label == "ham")
     spams = sorted(x for x, label in zip(odds, labels, strict=True) if label == "spam")
     prior_shift = _PRIOR_SHIFT * max(0.0, math.log(len(spams) / len(hams)))

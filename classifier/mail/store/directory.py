@@ -10,7 +10,7 @@ from pathlib import Path
 from classifier import files
 from classifier.errors import Advice, IllegalArgumentException, Setting
 from classifier.files import PathLike
-from classifier.mail.store import database, locking
+from classifier.mail.store import database, locking, ownership, snapshot
 
 # Short, because after it we only look again whether another process has created the store.
 _CREATE_TIMEOUT_SECONDS = 0.05
@@ -27,6 +27,8 @@ class StoreDirectory:
         self.path = Path(os.path.expanduser(directory))
         self.database = self.path / "mail.db"
         self.model = self.path / "model"
+        #: Exists from the start of background training until it has ended well.
+        self.attempt = self.path / "training"
         self._lock = self.path / "lock"
 
     def create(self) -> None:
@@ -41,6 +43,11 @@ class StoreDirectory:
                 if locked and not self.database.exists():
                     self.model.unlink(missing_ok=True)
                     database.create(self.database)
+
+    def touch(self, path: Path) -> None:
+        """Make an empty file that only the store's owner can read, unless there is one."""
+        with suppress(FileExistsError):
+            ownership.create(path).close()
 
     def _check_unused(self) -> None:
         """Raise IllegalArgumentException if one of our names is taken by someone else's file."""
@@ -60,5 +67,7 @@ class StoreDirectory:
         """Take the lock on writing the model. Yields False after `timeout` seconds."""
         with locking.exclusive(self._lock, timeout) as locked:
             if locked:
+                # A killed trainer's draft may hold what has been forgotten since.
                 files.remove_drafts(self.path)
+                snapshot.draft_of(self.model).unlink(missing_ok=True)
             yield locked

@@ -1,30 +1,34 @@
-"""Keeping a store's model up to date, in the time that a mail program allows."""
+"""Keeping a store's model up to date: by a quick update, or by full training when that is due."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-from typing import TYPE_CHECKING, cast
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, cast
 
 from attrs import evolve
 
 from classifier import bulk, registry
 from classifier.errors import IllegalArgumentException
 from classifier.incremental import IncrementalClassifier
-from classifier.mail.store import cutoffs, snapshot
-from classifier.mail.store.database import LABELS
+from classifier.mail.store import fitting, snapshot
 from classifier.mail.store.snapshot import Snapshot
+from classifier.mail.store.standing import LABELS, Aside
+from classifier.thresholds import log_odds
 
 if TYPE_CHECKING:
     from classifier.mail.store.database import Store
     from classifier.mail.store.directory import StoreDirectory
+    from classifier.mail.store.mails import Row
     from classifier.parallel import Workers
 
-# A store of this many mails is trained afresh at every change, in a fraction of a second.
-ALWAYS_RETRAIN_MAILS = 300
-# This many mails train in about two seconds, well within the ten that Dovecot allows.
-QUICK_TRAINING_MAILS = 3000
-# A model is due for full training once this share of its mail has changed.
-_DUE_SHARE = 0.2
+#: The store's settings: its strictness, and the last change at which a mail was forgotten.
+MAX_HAM_LOST, ERASED = "max_ham_lost", "erased"
+
+# Mails that train within a second and in little memory. No more are read for a caller in a hurry,
+# and a store of no more is trained afresh at every change.
+QUICK_MAILS = 300
 # Stored mails of each label that are learned again beside new ones, so the model keeps its balance.
 _REPLAY_MAILS = 50
 # Short, because the lock's holder will pick up our mail.
@@ -33,11 +37,7 @@ _LOCK_TIMEOUT_SECONDS = 1.0
 _MAX_ROUNDS = 3
 # Far longer than training on the largest store takes.
 _REBUILD_TIMEOUT_SECONDS = 3600.0
-
-
-def is_due(current: Snapshot, further: int = 0) -> bool:
-    """Whether so much has changed since full training that the cut-offs are out of date."""
-    return current.patched + further >= _DUE_SHARE * current.trained
+_CANDIDATES = (Aside.NO, Aside.DOUBTED)
 
 
 class Trainer:
@@ -48,77 +48,131 @@ class Trainer:
     ) -> None:
         self._directory, self._store, self._workers = directory, store, workers
 
-    def refresh(self, brought: int, forgetting: bool = False) -> None:
-        """Bring the model up to date, with an effort in proportion to the mails just brought.
+    def refresh(self, most: int | None = None) -> bool:
+        """Bring the model up to date, reading no more than `most` mails at a time.
 
-        Only full training takes a mail out of the model, so `forgetting` waits and does more.
+        Returns whether work is left that this did not allow. Leaves all to any other trainer.
         """
-        timeout = _REBUILD_TIMEOUT_SECONDS if forgetting else _LOCK_TIMEOUT_SECONDS
-        budget = max(QUICK_TRAINING_MAILS, brought + round(brought / _DUE_SHARE))
+        is_left = False
         for _ in range(_MAX_ROUNDS):
-            with self._directory.training_lock(timeout) as locked:
+            with self._directory.training_lock(_LOCK_TIMEOUT_SECONDS) as locked:
                 if not locked:
-                    return
-                changes = self._store.changes()
-                self._update(changes, budget, forgetting)
-            if self._store.changes() == changes:
-                return
-            budget = QUICK_TRAINING_MAILS
+                    return False
+                changes = self._store.mails.changes()
+                try:
+                    is_left = self._update(changes, most)
+                except snapshot.ModelInUseError:
+                    return True
+            if self._store.mails.changes() == changes:
+                break
+        return is_left
 
     def rebuild(self) -> None:
         """Train on every stored mail. Raises OSError if another process never stops training."""
+        with self._lock_patiently():
+            changes = self._store.mails.changes()
+            self._train(changes, self._store.mails.rows())
+        if self._store.mails.changes() != changes:
+            self.refresh()
+
+    def finish_forgetting(self) -> None:
+        """Return only when the model holds nothing of any forgotten mail."""
+        with self._lock_patiently():
+            if self._holds_forgotten(self._current()):
+                self._train(self._store.mails.changes(), self._store.mails.rows())
+
+    @contextmanager
+    def _lock_patiently(self) -> Iterator[None]:
         with self._directory.training_lock(_REBUILD_TIMEOUT_SECONDS) as locked:
             if not locked:
                 raise OSError(f"{self._directory.path}: another process is training; try later")
-            changes = self._store.changes()
-            self._train(changes, self._store.serials())
-        if self._store.changes() != changes:
-            self.refresh(0)
+            yield
 
-    def _update(self, changes: int, budget: int, forgetting: bool) -> None:
-        counts = self._store.counts()
-        current = None
-        with suppress(IllegalArgumentException):
+    def _current(self) -> Snapshot | None:
+        """The model, unless it is missing, unreadable, or newer than a restored database."""
+        with suppress(IllegalArgumentException, PermissionError):
             current = snapshot.load(self._directory.model)
-        if current is None or current.through > changes or len(counts) < len(LABELS):
-            # After an upgrade, a large store filters by a sample until it is rebuilt.
-            each = budget if counts.total() <= budget else budget // len(LABELS)
-            sample = {serial for label in LABELS for serial in self._store.sample(label, each, 0)}
-            self._train(changes, [serial for serial in self._store.serials() if serial in sample])
-            return
-        behind = changes - current.through
-        due = is_due(current, behind) and counts.total() <= budget
-        cheap = (
-            counts.total() <= QUICK_TRAINING_MAILS
-            if forgetting
-            else behind and counts.total() <= ALWAYS_RETRAIN_MAILS
-        )
-        if due or cheap:
-            self._train(changes, self._store.serials())
-        elif behind:
-            self._patch(current, changes, budget // 2)
+            if current and current.through <= self._store.mails.changes():
+                return current
+        return None
 
-    def _train(self, changes: int, serials: list[int]) -> None:
-        cls = registry.get(snapshot.CLASSIFIER)
-        data, labels = bulk.examples(self._store.records(serials), self._workers, cls)
+    def _holds_forgotten(self, current: Snapshot | None) -> bool:
+        return (self._store.setting(ERASED) or 0) > (current.trained_through if current else 0)
+
+    def _update(self, changes: int, most: int | None) -> bool:
+        counts, current = self._store.mails.evidence(), self._current()
+        if len(counts) < len(LABELS):
+            self._directory.model.unlink(missing_ok=True)
+            return False
+        total, behind = counts.total(), changes - (current.through if current else 0)
+        is_due = (
+            current is None
+            or current.is_due(behind)
+            or self._holds_forgotten(current)
+            or (behind > 0 and total <= QUICK_MAILS)
+        )
+        if is_due and (most is None or total <= most):
+            self._train(changes, self._store.mails.rows())
+            return False
+        if most and is_due and (current is None or 2 * current.trained <= most):
+            # A sample of a large store filters better than a far smaller model, or none.
+            each = most // len(LABELS)
+            sample = [row for x in LABELS for row in self._store.mails.sample(x, each, 0)]
+            if current is None or len(sample) > current.trained:
+                self._train(changes, sample, left_out=total - len(sample))
+                return True
+        assert current is not None
+        return (behind > 0 and self._patch(current, changes, most or behind)) or is_due
+
+    def _train(self, changes: int, rows: list[Row], left_out: int = 0) -> None:
+        data, rows_read = self._prepared(row for row in rows if row.aside in _CANDIDATES)
+        labels = [row.label for row in rows_read]
         if len(set(labels)) < len(LABELS):
             self._directory.model.unlink(missing_ok=True)
             return
-        model = cls(data, labels)  # type: ignore[call-arg]
-        chosen = cutoffs.choose(cast(IncrementalClassifier, model).held_out_scores(), labels)
-        left_out = max(self._store.counts().total() - len(labels), 0)
-        Snapshot(model, chosen, changes, len(labels), left_out).save(self._directory.model)
+        corrections = {position for position, row in enumerate(rows_read) if row.correction}
+        fit = fitting.fit(data, labels, corrections, self._store.setting(MAX_HAM_LOST))
+        with self._store.transaction():
+            self._store.mails.score(
+                (row, fit.odds[position], Aside.DOUBTED if position in fit.doubted else Aside.NO)
+                for position, row in enumerate(rows_read)
+            )
+        trained = Snapshot(
+            fit.model, fit.cutoffs, changes, len(labels), left_out, changes, int(time.time())
+        )
+        self._score(trained, [r for r in rows if r.aside not in _CANDIDATES and r.odds is None])
+        trained.save(self._directory.model)
 
-    def _patch(self, current: Snapshot, changes: int, most: int) -> None:
-        """Learn the mails that the model has not seen. Any beyond `most` wait for the next time."""
-        new = [s for s in self._store.serials_after(current.through) if s <= changes]
-        if len(new) > most:
-            new, changes = new[:most], new[most - 1]
-        if new:
-            replay = {
-                s for label in LABELS for s in self._store.sample(label, _REPLAY_MAILS, changes)
-            }
-            records = self._store.records(sorted({*replay, *new}))
-            cast(IncrementalClassifier, current.model).learn(*bulk.examples(records, self._workers))
-        patched = current.patched + changes - current.through
-        evolve(current, through=changes, patched=patched).save(self._directory.model)
+    def _patch(self, current: Snapshot, changes: int, most: int) -> bool:
+        """Learn the mails that the model has not seen. Returns whether any beyond `most` wait."""
+        rows = self._store.mails.changed(current.through, changes, most)
+        through = rows[-1].serial if len(rows) == most else changes
+        if new := [row for row in self._score(current, rows) if row.aside == Aside.NO]:
+            replay = [
+                r for x in LABELS for r in self._store.mails.sample(x, _REPLAY_MAILS, through)
+            ]
+            data, read = self._prepared({r.identity: r for r in sorted(replay + new)}.values())
+            cast(IncrementalClassifier, current.model).learn(data, [row.label for row in read])
+        patched = current.patched + through - current.through
+        evolve(current, through=through, patched=patched).save(self._directory.model)
+        return through < changes
+
+    def _score(self, current: Snapshot, rows: list[Row]) -> list[Row]:
+        """Keep the model's odds for mails that it has not learned, and doubt those it rejects."""
+        unscored: list[Row] = []
+        records = self._store.mails.records((row for row in rows if row.odds is None), unscored)
+        answers = [log_odds(each.scores) for each in bulk.predict(current.model, records)]
+        known = {row: row.odds for row in rows if row.odds is not None}
+        scored = []
+        for row, odds in (known | dict(zip(unscored, answers, strict=True))).items():
+            doubted = not row.aside and not row.correction and fitting.is_doubted(row.label, odds)
+            scored.append((row, odds, Aside.DOUBTED if doubted else row.aside))
+        with self._store.transaction():
+            self._store.mails.score(scored)
+        return [row._replace(odds=odds, aside=aside) for row, odds, aside in scored]
+
+    def _prepared(self, rows: Iterable[Row]) -> tuple[list[Any], list[Row]]:
+        """The mails that are still there, ready for the model, and their rows."""
+        present: list[Row] = []
+        records = self._store.mails.records(rows, present)
+        return bulk.examples(records, self._workers, registry.get(snapshot.CLASSIFIER))[0], present

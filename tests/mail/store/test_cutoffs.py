@@ -8,8 +8,7 @@ from classifier.mail.store import cutoffs
 
 
 def choose(hams, spams):
-    scores = [{"ham": 0.0, "spam": odds} for odds in hams + spams]
-    return cutoffs.choose(scores, ["ham"] * len(hams) + ["spam"] * len(spams))
+    return cutoffs.choose(hams + spams, ["ham"] * len(hams) + ["spam"] * len(spams))
 
 
 def test_spam_needs_odds_of_40_and_more_when_ham_is_scarce():

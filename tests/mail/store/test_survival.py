@@ -31,11 +31,9 @@ def assert_sound(store, acknowledged):
         assert [n for n in acknowledged if not judge.verdict(letter("ham", n)).learned] == []
 
 
-def test_200_kills_lose_no_acknowledged_mail(tmp_path, monkeypatch):
+def test_200_kills_lose_no_acknowledged_mail(tmp_path, monkeypatch, large):
     store = tmp_path / "store"
     Inbox(store).learn(both(3))
-    monkeypatch.setattr(training, "ALWAYS_RETRAIN_MAILS", 20)
-    monkeypatch.setattr(training, "QUICK_TRAINING_MAILS", 20)
     monkeypatch.setattr(training, "_REPLAY_MAILS", 3)
     moments, acknowledged, span = random.Random(0), [], 0.05
     for number in range(100, 300):
