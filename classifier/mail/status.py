@@ -60,7 +60,7 @@ def status_of(directory: StoreDirectory, store: Store | None) -> Status:
         except IllegalArgumentException as error:
             advice = one_line(error)
         else:
-            cutoffs = current and current.cutoffs
+            cutoffs = current.cutoffs if current else None
             advice = _advice(cutoffs, counts, evidence)
     return Status(
         evidence["ham"],

@@ -49,12 +49,13 @@ def wrapped(raw, subject=None):
 def without_verdict(raw):
     """The mail less its top-level X-Spam-* fields, worked out a line at a time."""
     kept, lines, dropping = [], iter(re.findall(rb"[^\n]*\n|[^\n]+", raw)), False
+    is_crlf = b"\r\n" in raw.rstrip(b"\n") and not re.search(rb"(?<!\r)\n", raw.rstrip(b"\n"))
     for line in lines:
         if line[:1] not in b" \t":
             dropping = line.lower().startswith(b"x-spam-") and b":" in line
         if not dropping:
             kept.append(line)
-        if line in (b"\n", b"\r\n"):
+        if line == (b"\r\n" if is_crlf else b"\n"):
             break
     return b"".join([*kept, *lines])
 

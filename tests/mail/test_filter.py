@@ -75,7 +75,8 @@ def test_our_headers_replace_incoming_ones_after_the_from_line(raw, expected):
 )
 def test_stamping_changes_only_the_verdict_and_twice_is_once(lines):
     raw, verdict = b"".join(lines), Verdict.of_learned("spam")
-    assert without_verdict(stamp(raw, verdict)) == without_verdict(raw)
+    ours = rb"X-Spam-Flag: YES\r?\nX-Spam-Status: .*\nX-Spam-Level: .*\n"
+    assert re.subn(ours, b"", stamp(raw, verdict)) == (without_verdict(raw), 1)
     assert stamp(stamp(raw, verdict), verdict).count(b"X-Spam-Flag") == 1
 
 

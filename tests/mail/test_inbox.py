@@ -213,7 +213,9 @@ def test_any_date_will_do(tmp_path, date):
     assert counts(tmp_path) == (1, 0)
 
 
-def test_one_mail_only_patches_a_large_store_and_a_folder_brings_due_training(store, large, started):
+def test_one_mail_only_patches_a_large_store_and_a_folder_brings_due_training(
+    store, large, started
+):
     def state():
         current = snapshot.load(store / "model")
         return current.trained, current.patched, len(started)
