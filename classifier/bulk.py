@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from attrs import frozen
 
-from classifier import registry, settings, thresholds
+from classifier import extras, registry, settings, shuffling, thresholds
 from classifier.core.base import Classifier
 from classifier.core.email import Email
-from classifier.errors import IllegalArgumentException
+from classifier.errors import Advice, IllegalArgumentException, Setting
 from classifier.labels import best, same, unify
 from classifier.parallel import Workers
 from classifier.readers.record import Body, Record, to_point
@@ -91,18 +91,36 @@ def train(
     assignments: Sequence[str] = (),
     workers: Workers | None = None,
     spam_label: str | None = None,
+    *,
+    shuffle: int | None = None,
+    note: Callable[[str], None] = lambda text: None,
 ) -> Classifier:
-    """Train the named classifier, or with no name `ngram` on text and `tree` on numbers.
+    """Train the named classifier, or with no name the `default_name` for the data.
 
-    `assignments` and `spam_label` are as for `settings.configure`.
+    `assignments` and `spam_label` are as for `settings.configure`, and `shuffle` is the seed for
+    `shuffling.training_order`. `note` hears what was chosen.
     """
     records = iter(records)
     first = next(records, None)
     if first is None:
         raise IllegalArgumentException("there is nothing to train on; the data holds no examples")
-    cls = registry.get(name or ("ngram" if isinstance(first.body, Email | bytes) else "tree"))
+    cls = registry.get(name or default_name(first, note))
     trainer = settings.configure(cls, assignments, spam_label)
-    return trainer(*examples(chain([first], records), workers, cls))
+    data, labels = examples(chain([first], records), workers, cls)
+    order = shuffling.training_order(labels, shuffle, note)
+    return trainer([data[each] for each in order], [labels[each] for each in order])
+
+
+def default_name(record: Record, note: Callable[[str], None] = lambda text: None) -> str:
+    """`ngram` for text and `cart` for numbers. Raises MissingExtraError if that cannot train."""
+    if isinstance(record.body, Email | bytes):
+        name, kind = "ngram", "text"
+    else:
+        name, kind = "cart", "numbers"
+        extras.require("sklearn", "cart, the default for numbers,", Setting("classifier", "tree"))
+    problem = f"Using the classifier {name}, the default for {kind}"
+    note(Advice(problem, "choose another with {}", Setting("classifier")))
+    return name
 
 
 def _each(

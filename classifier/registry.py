@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import TypeVar
 
-from classifier import files, modelfile
+from classifier import files, modelfile, plugin_file
 from classifier.core.base import Classifier
-from classifier.errors import IllegalArgumentException, message
+from classifier.errors import Advice, IllegalArgumentException, Setting, message
 
 BUILT_IN = {
     "bayes": "models.bayes:NaiveBayes",
@@ -36,12 +36,23 @@ def claims(name: str) -> list[str]:
 
 
 def get(name: str) -> type[Classifier]:
-    """The class of that name. Raises IllegalArgumentException if it is unknown or broken."""
+    """The class of that name, which may also be your own code: `mine.py` or `mine:Mine`.
+
+    Raises IllegalArgumentException if it is unknown or broken, and OSError on a missing file.
+    """
+    return plugin_file.load(name) if plugin_file.recognises(name) else _registered_as(name)
+
+
+def _registered_as(name: str) -> type[Classifier]:
+    """`get` for a name that a model file gives, which therefore must never be taken for code."""
     if name in _registered:
         return _registered[name]
     targets = [BUILT_IN[name]] if name in BUILT_IN else claims(name)
     if not targets:
-        raise IllegalArgumentException(f"no classifier {name!r}; choose from {', '.join(names())}")
+        cure = "choose from {}, or name your own plugin's file with {}"
+        raise IllegalArgumentException(
+            Advice(f"no classifier {name!r}", cure, ", ".join(names()), Setting("classifier"))
+        )
     if len(targets) > 1:
         raise IllegalArgumentException(f"the name {name!r} is taken twice: {' and '.join(targets)}")
     try:
@@ -67,14 +78,18 @@ def register(name: str) -> Callable[[_C], _C]:
     return add
 
 
-def load(path: files.PathLike) -> Classifier:
-    """The model saved in a file. Its first line names the classifier; without one it is a tree."""
+def load(path: files.PathLike, classifier: str | None = None) -> Classifier:
+    """The model saved in a file. Its first line names the classifier; without one it is a tree.
+
+    With `classifier`, a name as for `get`, that one reads the file, and refuses another's.
+    """
+    cls = None if classifier is None else get(classifier)
     with files.find(path).open(encoding="utf-8-sig", newline="\n") as file:
         try:
             stream = file if file.seekable() else io.StringIO(file.read())
             name, _ = modelfile.parse_header(stream.readline()) or ("tree", None)
             stream.seek(0)
-            return get(name).load(stream)
+            return (cls or _registered_as(name)).load(stream)
         except UnicodeDecodeError as error:
             raise IllegalArgumentException(f"{path}: not a model, which is UTF-8 text") from error
         except IllegalArgumentException as error:
@@ -82,7 +97,11 @@ def load(path: files.PathLike) -> Classifier:
 
 
 def save(model: Classifier, path: files.PathLike, mode: int = 0o666) -> None:
-    """Write a model's file, whole or not at all. A new file gets the permissions in `mode`."""
+    """Write a model's file, whole or not at all. A new file gets the permissions in `mode`.
+
+    Raises IllegalArgumentException if the path holds anything but a model.
+    """
+    files.check_holds_only_a_model(path)
     text = io.StringIO()
     model.save(text)
     files.write_text(path, text.getvalue(), mode)

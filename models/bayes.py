@@ -13,7 +13,7 @@ from typing import Self, TextIO
 from classifier import files, modelfile
 from classifier.core import java
 from classifier.core.classifiable import Classifiable
-from classifier.core.evidence import Evidence, heaviest_first, weigh
+from classifier.core.evidence import Evidence, heaviest_first, weigh_with_prior
 from classifier.errors import IllegalArgumentException
 from classifier.labels import ranked
 from classifier.text import TextClassifier, as_email
@@ -61,12 +61,13 @@ class NaiveBayes(TextClassifier):
         }
 
     def explain(self, input: Classifiable) -> list[Evidence]:
-        """Each word's weight between the winning label and the runner-up."""
+        """The prior's weight and each word's, between the winning label and the runner-up."""
         label, rival = ranked(self.scores(input))[:2]
         mine, theirs = self._logs[label], self._logs[rival]
         counts = as_email(input).counts
         known = (word for word in counts if word in mine)
-        return weigh(((w, counts[w] * (mine[w] - theirs[w])) for w in known), label, rival)
+        words = ((word, counts[word] * (mine[word] - theirs[word])) for word in known)
+        return weigh_with_prior(words, self._priors[label] - self._priors[rival], label, rival)
 
     def most_telling(self) -> list[Evidence]:
         """Each training word's weight for its likeliest label over the next."""

@@ -29,12 +29,17 @@ _LOOSE_JOINERS = [re.compile(f"{joiner}(?:(?<=[ '-].)|(?=[ '-]))") for joiner in
 def words(text: str) -> list[str]:
     """The lab's step 1: the text's lower-cased words."""
     if not text.isascii():
-        return WORD.findall(text.lower())
+        return WORD.findall(_folded(text))
     # The same words, four times as fast: blank the punctuation, then any - or ' beside a gap.
     spaced = f" {text.lower()} ".encode().translate(_ASCII_GAPS).decode().replace("- ", "  ")
     for joiner in _LOOSE_JOINERS:
         spaced = joiner.sub(" ", spaced)
     return spaced.split()
+
+
+def _folded(text: str) -> str:
+    """In lower case, and with the plain apostrophe for the one that phones and editors type."""
+    return text.lower().replace("’", "'")
 
 
 class RatioFilter(TextClassifier):
@@ -76,7 +81,7 @@ class RatioFilter(TextClassifier):
 
     def spamminess(self, word: str) -> float:
         """The lab's step 2: the word's share of spams over its share of hams. 1 if unseen."""
-        return self._ratios.get(word.lower(), 1.0)
+        return self._ratios.get(_folded(word), 1.0)
 
     def log_score(self, email: Classifiable) -> float:
         """The natural log of `score`, which never overflows."""

@@ -2,7 +2,7 @@
 
 import atexit
 import gc
-import io
+import glob
 import os
 import sys
 from importlib import import_module
@@ -11,8 +11,9 @@ from typing import Any
 
 import click
 
-from classifier.cli import flags
+from classifier.cli import flags, streams
 from classifier.errors import IllegalArgumentException, one_line
+from classifier.printable import visible
 
 COMMANDS = {
     "Learn and classify": [
@@ -31,6 +32,12 @@ COMMANDS = {t: [n for n in ns if find_spec(f"{__name__}.{n}")] for t, ns in COMM
 class Commands(click.Group):
     """Imports only the subcommand that runs, and turns a user's mistake into one line."""
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        streams.use_utf8()
+        # On Windows click would expand * and %NAME% in every argument, also in a text.
+        kwargs["windows_expand_args"] = False
+        return super().main(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in COMMANDS.values() for name in names]
 
@@ -46,13 +53,12 @@ class Commands(click.Group):
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()
-        except BrokenPipeError:
-            # As after `classify | head`. Python flushes again at exit, so point it elsewhere.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(0)
         except click.UsageError as error:
             _fail(ctx, f"{error.format_message()} See --help.", error.exit_code)
         except (IllegalArgumentException, OSError) as error:
+            if streams.is_closed_pipe(error):
+                streams.discard_output()
+                ctx.exit(0)
             _fail(ctx, one_line(error, flags.spell), 2)
         else:
             return result
@@ -60,11 +66,20 @@ class Commands(click.Group):
 
 def _load(name: str) -> click.Command:
     command: click.Command = import_module(f"{__name__}.{name}").command
+    for parameter in command.params:
+        if sys.platform == "win32" and parameter.nargs == -1:
+            parameter.callback = _expand_wildcards
     return command
 
 
+def _expand_wildcards(ctx: click.Context, _: click.Parameter, paths: list[str]) -> tuple[str, ...]:
+    """What other systems' shells do for a list of paths."""
+    matches = ([path] if os.path.exists(path) else glob.glob(path) or [path] for path in paths)
+    return tuple(path for each in matches for path in sorted(each))
+
+
 def _fail(ctx: click.Context, message: str, status: int) -> None:
-    click.echo(f"classifier: {message}", err=True)
+    click.echo(f"classifier: {visible(message)}", err=True)
     ctx.exit(status)
 
 
@@ -75,8 +90,6 @@ def main() -> None:
 
     Every command has its own --help, with an example.
     """
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     # We make many small objects and few cycles; the usual pace of collecting costs a tenth.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)  # Spares a last search for cycles, which takes 20 ms.

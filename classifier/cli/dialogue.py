@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import count
 from typing import TypeVar
 
 from attrs import evolve, frozen
 
-from classifier import bulk, files, readers, registry
-from classifier.cli import flags
+from classifier import bulk, files, plugin_file, readers, registry
+from classifier.cli import flags, streams
 from classifier.cli.output import note
 from classifier.core import java
 from classifier.core.base import Classifier
@@ -37,12 +37,14 @@ class Menu:
 
     name: str
     options: Options
+    assignments: Sequence[str] = ()
+    shuffle: int | None = None
+    #: The paths that the user gave as options.
+    typed: Collection[str] = ()
     train_file: str = TRAIN_FILE
     test_file: str = TEST_FILE
     label_index: int = 0
     converter: Converter = Email.toClassifiable
-    #: The paths that the user gave as options.
-    typed: Collection[str] = ()
 
     def run(self) -> None:
         """Talk on standard input and output until the user quits. Raises EOFError if it ends."""
@@ -58,16 +60,19 @@ class Menu:
             _attempt(partial(actions[choice], model))
 
     def _train(self) -> Classifier:
+        records = self._read(self._or_sample(self.train_file), self.options)
         return bulk.train(
             self.name,
-            self._read(self._or_sample(self.train_file), self.options),
+            records,
+            self.assignments,
             spam_label=self.options.spam_label,
+            shuffle=self.shuffle,
+            note=note,
         )
 
     def _load(self) -> Classifier:
-        return registry.load(
-            _under_data(_ask_path("Please enter the path to the file you'd like to load: "))
-        )
+        path = _under_data(_ask_path("Please enter the path to the file you'd like to load: "))
+        return registry.load(path, self.name if plugin_file.recognises(self.name) else None)
 
     def _test(self, model: Classifier) -> None:
         path = _under_data(_ask_path("Please enter the file you'd like to test: "))
@@ -129,9 +134,9 @@ def _attempt(action: Callable[[], _T]) -> _T | None:
     """The action's result, or None once its mistake has been told."""
     try:
         return action()
-    except BrokenPipeError:
-        raise
     except (IllegalArgumentException, OSError) as error:
+        if streams.is_closed_pipe(error):
+            raise
         note(one_line(error, flags.spell))
         return None
 

@@ -3,7 +3,7 @@
 from classifier.errors import Setting
 
 # Any other setting's flag is its own name.
-_FLAGS = {"columns": "--column", "directory": "--store"}
+_FLAGS = {"classifier": "-c", "columns": "--column", "directory": "--store"}
 
 
 def spell(setting: Setting) -> str:

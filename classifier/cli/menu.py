@@ -12,13 +12,29 @@ from classifier.readers import Options
 
 
 @click.command("menu")
-@click.option("-c", "--classifier", "name", metavar="NAME", default="tree", show_default=True)
+@click.option(
+    "-c",
+    "--classifier",
+    "name",
+    metavar="NAME",
+    default="tree",
+    show_default=True,
+    help="A name, or a plugin's FILE.py.",
+)
+@options.assignments
 @click.option("--train", "train_file", metavar="FILE", help="[default: data/emails/train.csv]")
 @click.option("--test", "test_file", metavar="FILE", help="[default: data/emails/test.csv]")
+@options.shuffle
 @options.reading
 @click.pass_obj
 def command(
-    constants: dict[str, Any] | None, /, name: str, reading: Options, **files: str | None
+    constants: dict[str, Any] | None,
+    /,
+    name: str,
+    assignments: tuple[str, ...],
+    shuffle: int | None,
+    reading: Options,
+    **files: str | None,
 ) -> None:
     """Train, load, test and save, in the assignment's menu.
 
@@ -27,12 +43,14 @@ def command(
       classifier menu --train sample:data/weather/train.csv --test sample:data/weather/test.csv
     """
     with suppress(EOFError, KeyboardInterrupt):
+        from classifier import settings
         from classifier.cli.dialogue import Menu
 
-        registry.get(name)
+        settings.configure(registry.get(name), assignments)  # A mistake here ends it at once.
         chosen = dict(constants or {})
         chosen.update((key, path) for key, path in files.items() if path)
-        Menu(name, reading, typed=[path for path in files.values() if path], **chosen).run()
+        typed = [path for path in files.values() if path]
+        Menu(name, reading, assignments, shuffle, typed, **chosen).run()
         return
     click.echo()
 

@@ -84,10 +84,10 @@ def _log_odds(context: click.Context, parameter: click.Parameter, text: str | No
     return None if text is None else thresholds.parse_odds(text)
 
 
-def load_model(path: str | None, store: str | None) -> Classifier:
-    """The model that -m or --store names."""
+def load_model(path: str | None, store: str | None, name: str | None = None) -> Classifier:
+    """The model that -m or --store names, read by the classifier that -c names, if any."""
     if path is not None and store is None:
-        return registry.load(path)
+        return registry.load(path, name)
     if path is None and store is not None:
         from classifier import mail
 
@@ -127,21 +127,31 @@ model = _all(
     click.option("-m", "--model", "model_path", metavar="MODEL", help="A saved model."),
     click.option("--store", metavar="DIR", help="A mail store, whose model stands in for -m."),
 )
+plugin = click.option(
+    "-c", "--classifier", "name", metavar="FILE.py", help="The plugin of your own that saved MODEL."
+)
+assignments = click.option(
+    "--set",
+    "assignments",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="A setting; 'classifier list' shows them.",
+)
 training = _all(
     click.option(
         "-c",
         "--classifier",
         "name",
         metavar="NAME",
-        help="[default: ngram for text, tree for numbers]",
+        help="A name, or a plugin's FILE.py.  [default: ngram for text, cart for numbers]",
     ),
-    click.option(
-        "--set",
-        "assignments",
-        metavar="KEY=VALUE",
-        multiple=True,
-        help="A setting; 'classifier list' shows them.",
-    ),
+    assignments,
+)
+shuffle = click.option(
+    "--shuffle",
+    metavar="SEED",
+    type=int,
+    help="Shuffle the examples first.  [default: only if they are grouped by label]",
 )
 threshold = click.option(
     "--threshold", metavar="ODDS", callback=_log_odds, help="Call it spam above these odds."

@@ -10,6 +10,7 @@ from classifier.cli import options, output
 @click.command("train")
 @click.option("-m", "--model", "path", metavar="MODEL", required=True, help="The file to write.")
 @options.training
+@options.shuffle
 @options.labelled_inputs
 @options.scheduler
 def command(
@@ -17,6 +18,7 @@ def command(
     path: str,
     name: str | None,
     assignments: Sequence[str],
+    shuffle: int | None,
     scheduler: str | None,
 ) -> None:
     """Train a model on labelled data, and save it.
@@ -30,8 +32,17 @@ def command(
 
     set_to = (assignment.partition("=")[2] for assignment in assignments)
     files.check_apart(path, [*inputs.all_paths(), *set_to])
+    files.check_holds_only_a_model(path)
     with Workers(scheduler) as workers:
         records = output.counted(inputs.records())
-        model = bulk.train(name, records, assignments, workers, inputs.options.spam_label)
+        model = bulk.train(
+            name,
+            records,
+            assignments,
+            workers,
+            inputs.options.spam_label,
+            shuffle=shuffle,
+            note=output.note,
+        )
     registry.save(model, path)
     output.note(f"Saved {path}")

@@ -84,4 +84,6 @@ class Classifier(ABC):
     @classmethod
     def load(cls, stream: TextIO) -> Self:
         """Read what `save` wrote. Raises IllegalArgumentException on anything else."""
-        raise IllegalArgumentException(f"a {cls.__name__} cannot be loaded; train it again")
+        raise IllegalArgumentException(
+            f"a {cls.__name__} cannot be loaded, since the class has no load method; write one"
+        )

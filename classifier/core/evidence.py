@@ -9,6 +9,9 @@ from attrs import field, frozen
 
 from classifier.core.split import Split
 
+#: The text of the evidence whose origin is the prior.
+STARTING_ODDS = "starting odds"
+
 
 class Origin(StrEnum):
     """Where a piece of evidence comes from."""
@@ -52,6 +55,14 @@ def weigh(
         Evidence(text, label if odds > 0 else rival, abs(odds), origin) for text, odds in log_odds
     ]
     return heaviest_first(found)
+
+
+def weigh_with_prior(
+    log_odds: Iterable[tuple[str, float]], prior: float, label: str, rival: str
+) -> list[Evidence]:
+    """`weigh`, with the log odds that hold before anything is read as one more piece."""
+    start = weigh([(STARTING_ODDS, prior)], label, rival, Origin.PRIOR)
+    return heaviest_first([*start, *weigh(log_odds, label, rival)])
 
 
 def strongest(reasons: Iterable[Evidence | Step], count: int) -> list[Evidence | Step]:

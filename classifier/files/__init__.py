@@ -2,12 +2,19 @@
 
 from classifier.files.decoding import decode, decoding_errors, detect, text_stream
 from classifier.files.finding import SAMPLE, PathLike, find, is_sample
-from classifier.files.writing import check_apart, remove_drafts, replacing, write_text
+from classifier.files.writing import (
+    check_apart,
+    check_holds_only_a_model,
+    remove_drafts,
+    replacing,
+    write_text,
+)
 
 __all__ = [
     "SAMPLE",
     "PathLike",
     "check_apart",
+    "check_holds_only_a_model",
     "decode",
     "decoding_errors",
     "detect",

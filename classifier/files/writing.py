@@ -1,6 +1,7 @@
 """Writing a file whole or not at all, and never over an input."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,20 +11,33 @@ from typing import BinaryIO
 from classifier.errors import IllegalArgumentException
 from classifier.files.finding import PathLike, find, is_sample
 
-_DATA_SUFFIXES = {".csv", ".tsv", ".xlsx", ".ods", ".jsonl", ".eml", ".mbox", ".gz"}
+# How a model starts, and the whole of a tree that is one short label.
+_MODEL = re.compile(r"Classifier:|Feature:|(?:\w[\w /&()+.'-]{0,39})?\s*\Z")
+# More bytes than any such tree has.
+_MODEL_HEAD = 256
 # A temporary file's name, and the random bytes in it: enough that two writers never share one.
 _DRAFT, _DRAFT_BYTES = ".{}.tmp", 8
 
 
 def check_apart(output: PathLike, inputs: Iterable[PathLike]) -> None:
-    """Raise IllegalArgumentException if writing the output would destroy an input, or data."""
+    """Raise IllegalArgumentException if writing the output would destroy an input."""
     target = Path(os.path.expanduser(output))
-    if target.is_file() and target.suffix.lower() in _DATA_SUFFIXES:
-        raise IllegalArgumentException(f"{output}: this file holds data; write to another")
     for path in inputs:
         with suppress(OSError):
             if target.is_file() and target.samefile(find(path)):
                 raise IllegalArgumentException(f"{output}: this file is an input; write to another")
+
+
+def check_holds_only_a_model(path: PathLike) -> None:
+    """Raise IllegalArgumentException if saving a model there would destroy anything but a model."""
+    target = Path(os.path.expanduser(path))
+    if not target.is_file():
+        return
+    with target.open("rb") as file:
+        head = file.read(_MODEL_HEAD).decode("utf-8-sig", "replace")
+    found = _MODEL.match(head)
+    if not found or (found.end() == len(head) and target.stat().st_size > _MODEL_HEAD):
+        raise IllegalArgumentException(f"{path}: this file holds data, not a model; name another")
 
 
 @contextmanager

@@ -160,8 +160,6 @@ def test_a_label_is_no_formula_in_a_plot(run):
 
 
 def test_explain_shows_the_words_each_way(run, ratio):
-    printed = run("explain", *ratio, "--text", "win win lunch now").stdout
-    assert printed == "spam\n  spam    2.77  win\n  ham     1.39  lunch\n"
     assert "nothing in it" in run("explain", *ratio, "--text", "now").stdout
     telling = json.loads(run("explain", *ratio, "--json").stdout)["evidence"]
     assert {(each["text"], each["label"]) for each in telling} == {

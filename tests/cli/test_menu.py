@@ -64,7 +64,7 @@ def test_mistakes_get_one_line_and_keep_the_model(run):
     answers += [1, "", 1, "-", 3, "no/folder/tree", 3, "mine.csv", 3, "my tree", 4]
     result = run("menu", "--test", "mine.csv", input=typed(*answers))
     assert result.stdout.count("Please enter a valid option from above: ") == 2
-    causes = ["no such file", "line 2", "no file", "name a file", "cannot write", "holds data"]
+    causes = ["no such file", "line 2", "no file", "name a file", "cannot write", "is an input"]
     assert all(map(str.__contains__, result.stderr.splitlines(), causes))
     assert len(result.stderr.splitlines()) == len(causes)
     assert Path("my tree").read_text().startswith("Feature: wordPercent~here")
@@ -111,7 +111,7 @@ def test_an_edited_converter_decides_what_is_read(monkeypatch, capsys, tmp_path)
 def test_only_the_unedited_defaults_fall_back_to_the_samples_and_say_so(run, tmp_path):
     for done in run("menu", input=typed(1, 2, 4)), client(tmp_path, 1, 2, 4):
         assert "Overall: " in done.stdout
-        assert re.findall(r"sample:data/emails/(\w+)", done.stderr) == ["train", "test"]
+        assert re.findall(r"our own sample:data/emails/(\w+)", done.stderr) == ["train", "test"]
     named = run("menu", "--test", "data/emails/test.csv", input=typed(1, 2, 4))
     assert "Overall: " not in named.stdout
     assert "no such file or folder; for the one that we ship, name sample:" in named.stderr

@@ -71,3 +71,10 @@ def test_other_labels_need_the_spam_named():
 def test_a_threshold_is_above_zero(threshold):
     with pytest.raises(IllegalArgumentException, match="threshold"):
         RatioFilter(DATA, LABELS, threshold)
+
+
+def test_a_typographic_apostrophe_is_the_plain_one():
+    model = RatioFilter([Email("I’ve left"), Email("win cash")], ["ham", "spam"])
+    assert (
+        model.score(Email("I've")) == model.score(Email("I’ve")) == model.spamminess("I’ve") == 0.5
+    )

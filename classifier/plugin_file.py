@@ -1,0 +1,87 @@
+"""A classifier in the user's own code, named as `mine.py`, `mine.py:Mine` or `mine:Mine`."""
+
+import inspect
+import re
+import sys
+import traceback
+from importlib import import_module, util
+from pathlib import Path
+from types import ModuleType
+
+from classifier import files
+from classifier.core.base import Classifier
+from classifier.errors import IllegalArgumentException
+
+_NAME = re.compile(
+    r"(?P<file>.+\.py)(?::(?P<in_file>\w+))?|(?P<module>[\w.]+):(?P<in_module>\w+)", re.IGNORECASE
+)
+
+
+def recognises(name: str) -> bool:
+    """Whether the name is that of code, and no registered name."""
+    return _NAME.fullmatch(name) is not None
+
+
+def load(name: str) -> type[Classifier]:
+    """Run the named code, and return its classifier. The name must come from the user.
+
+    Raises OSError on a missing file, and IllegalArgumentException on code that fails or holds
+    no one classifier.
+    """
+    parts = _NAME.fullmatch(name)
+    assert parts is not None
+    source = parts["file"] or parts["module"]
+    path = files.find(source) if parts["file"] else Path(f"{source}.py")
+    try:
+        module = _run(path.resolve()) if path.is_file() else import_module(source)
+    except (Exception, SystemExit) as error:  # The user's code can raise anything.
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {each.lineno}" for each in frames if each.filename == str(path.resolve())]
+        raise IllegalArgumentException(
+            f"cannot load {source}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
+        ) from error
+    return _choose(module, source, parts["in_file"] or parts["in_module"])
+
+
+def _run(path: Path) -> ModuleType:
+    """The file's module. A file runs only once, and never takes the place of another module."""
+    # Last on the path, its folder lets it import its neighbours, and lets workers import it.
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    name = re.sub(r"\W", "_", path.stem)
+    while (found := util.find_spec(name)) and Path(found.origin or "").resolve() != path:
+        name += "_"
+    if name not in sys.modules:
+        spec = util.spec_from_file_location(name, path)
+        if spec is None or spec.loader is None:
+            raise ImportError("a plugin's name ends with .py")
+        sys.modules[name] = util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def _choose(module: ModuleType, source: str, wanted: str | None) -> type[Classifier]:
+    """The class of that name, or else the only classifier that the module itself defines."""
+    classes = {
+        name: cls
+        for name, cls in inspect.getmembers(module, inspect.isclass)
+        if issubclass(cls, Classifier)
+        and (name == wanted if wanted else cls.__module__ == module.__name__)
+    }
+    whole = {name: cls for name, cls in classes.items() if not inspect.isabstract(cls)}
+    if len(set(whole.values())) == 1:
+        return whole.popitem()[1]
+    if whole:
+        choices = " or ".join(f"{source}:{name}" for name in whole)
+        raise IllegalArgumentException(f"{source} holds several classifiers; name {choices}")
+    if classes:
+        name, cls = classes.popitem()
+        lacking = ", ".join(sorted(cls.__abstractmethods__))
+        raise IllegalArgumentException(f"{source}: {name} lacks {lacking}; write what is missing")
+    raise IllegalArgumentException(
+        f"{source} holds no subclass of Classifier" + (f" named {wanted}" if wanted else "")
+    )

@@ -1,0 +1,91 @@
+"""A plugin in one file of the user's own."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from classifier import registry
+
+TRAIN = "sample:data/emails/train.csv"
+MINE = """
+from __future__ import annotations
+from classifier import Classifier, modelfile
+
+class Mine(Classifier):
+    def __init__(self, data, results, answer: str = "ham"):
+        self.answer = answer
+    def canClassify(self, input):
+        return True
+    def classify(self, input):
+        return self.answer
+    def save(self, stream):
+        modelfile.write(stream, "mine", 1, {"answer": self.answer})
+    @classmethod
+    def load(cls, stream):
+        with modelfile.reading(stream, "mine", 1) as state:
+            return cls([], [], **state)
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_imports(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    yield
+    for name, module in list(sys.modules.items()):
+        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]
+
+
+@pytest.mark.parametrize("name", ["mine.py", "./mine.py:Mine", "mine:Mine"])
+def test_it_trains_saves_and_loads_wherever_a_name_does(run, name):
+    Path("mine.py").write_text(MINE)
+    run("train", TRAIN, "-c", name, "--set", "answer=spam", "-m", "model")
+    assert run("classify", "-m", "model", "-c", name, "--text", "a").stdout == "spam\n"
+    assert "54 of 194" in run("evaluate", TRAIN, "-m", "model", "-c", name).stdout
+    assert name in run("compare", TRAIN, "-c", name, "-c", "bayes").stdout
+    trained = run("menu", "-c", name, "--set", "answer=spam", input="1\n2\n4\n").stdout
+    loaded = run("menu", "-c", name, input="2\nmodel\n2\n4\n").stdout
+    assert "spam: 1.0\n" in trained
+    assert "spam: 1.0\n" in loaded
+    assert "plugin's file with -c" in run("classify", "-m", "model", "--text", "a", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["models.py", "random.py", "my tree.py"])
+def test_any_file_name_will_do_and_hides_no_module(tmp_path, executable, name):
+    (tmp_path / name).write_text(MINE + "import random, models.bayes\nrandom.seed(0)\n")
+    command = [executable, "compare", TRAIN, "-c", name, "-c", "bayes"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+
+
+def test_an_installed_class_can_be_named_too():
+    assert registry.get("models.bayes:NaiveBayes") is registry.get("bayes")
+
+
+@pytest.mark.parametrize("name", ["mine.py", "mine:Mine"])
+def test_a_model_file_never_names_code(run, name):
+    Path("mine.py").write_text("open('ran', 'w').close()\n" + MINE)
+    Path("model").write_text(f'Classifier: {name} 1\n{{"answer": "ham"}}\n')
+    assert "no classifier" in run("classify", "-m", "model", "--text", "a", status=2).stderr
+    assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "message"),
+    [
+        ("", "other.py", "other.py: no such file"),
+        ("", "other:Mine", "No module named 'other'"),
+        ("x = 1\n1 / 0\n", "mine.py", "mine.py, line 2: ZeroDivisionError"),
+        ("def\n", "mine.py", "SyntaxError"),
+        ("x = 1\n", "mine.py", "holds no subclass of Classifier"),
+        (MINE, "mine:Yours", "named Yours"),
+        (MINE + "class Yours(Mine): pass\n", "mine.py", "name mine.py:Mine or mine.py:Yours"),
+        (MINE.replace("def save", "def safe"), "mine.py", "Mine lacks save"),
+    ],
+    ids=range(8),
+)
+def test_a_mistake_in_it_gets_one_line(run, code, name, message):
+    Path("mine.py").write_text(code)
+    (line,) = run("menu", "-c", name, status=2).stderr.splitlines()
+    assert message in line
