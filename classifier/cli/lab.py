@@ -3,6 +3,7 @@
 import click
 
 from classifier import extras
+from classifier.cli import options
 
 
 @click.command()
@@ -14,19 +15,22 @@ from classifier import extras
     help="0 takes any free port.",
 )
 @click.option("-m", "--model", metavar="MODEL", help="A model of your own, in place of the demo.")
+@options.plugin
 @click.option("--texts", metavar="DIR", help="Also offer this folder's .txt files as samples.")
-def command(port: int, model: str | None, texts: str | None) -> None:
+def command(port: int, model: str | None, name: str | None, texts: str | None) -> None:
     """Serve the spam filter and text generator lab to your own browser.
 
     \b
     Example:
       classifier lab --texts speeches/
     """
+    if name and not model:
+        raise click.UsageError("-c names the plugin that reads a saved model; give that with -m.")
     extras.require("lab", "the lab")
     from classifier import registry
     from classifier.lab.app import create_app
     from classifier.web.server import Server
 
-    server = Server(create_app(registry.load(model) if model else None, texts), port)
+    server = Server(create_app(registry.load(model, name) if model else None, texts), port)
     click.echo(f"The lab is at {server.url} (Ctrl-C stops it)")
     server.run()

@@ -81,8 +81,6 @@ class Reading:
         label, score = model.classify(email), Score.of(model, email)
         reasons: Sequence[Evidence | Step] = model.explain(email) or []
         evidence = [reason for reason in reasons if isinstance(reason, Evidence)]
-        if isinstance(model, Counts):  # The lab shows its threshold apart from the score.
-            evidence = [item for item in evidence if item.origin is Origin.CONTENT]
         path = [reason for reason in reasons if isinstance(reason, Step)]
         start, stop, _ = (model.deciding_stretch(email) or slice(None)).indices(len(email.content))
         factors = _factors(evidence, score.label if score else label)

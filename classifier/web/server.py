@@ -3,6 +3,7 @@
 import logging
 import socket
 import sys
+from contextlib import closing
 
 import waitress
 from flask import Flask
@@ -28,18 +29,22 @@ class Server:
                 f"cannot listen on port {port}", "choose another with {}", Setting("port")
             )
             raise OSError(error.errno, problem) from error
-        self._app = app
+        self.app = app
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}/"
 
     def run(self) -> None:
         """Answer requests until Ctrl-C."""
         # It warns whenever a request has to wait, as one does when a slider is dragged.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        with self._socket:
+        with closing(self):
             waitress.serve(
-                self._app,
+                self.app,
                 sockets=[self._socket],
                 max_request_body_size=_MAX_REQUEST,
                 inbuf_overflow=_IN_MEMORY,
                 outbuf_overflow=_IN_MEMORY,
             )
+
+    def close(self) -> None:
+        """Stop listening."""
+        self._socket.close()

@@ -45,6 +45,11 @@ def test_every_built_in_classifier_answers_and_says_what_it_learned_from(client,
     assert ("Case and punctuation count" if is_tree else "All multiplied") in said
 
 
+def test_bayes_names_its_starting_odds_among_the_reasons(client):
+    said = words(client.post("/text", data={"text": "mortgage", "classifier": "bayes"}))
+    assert re.search(r"Threshold 1 .* starting odds.* ham .* mortgage spam .* All multiplied", said)
+
+
 def test_a_whole_mail_is_decoded_before_it_is_scored(client):
     mail = (
         "From: a@example.com\nSubject: Hi\nContent-Type: text/html\n"
@@ -236,6 +241,7 @@ def test_the_command_listens_on_loopback_and_offers_a_teachers_texts(run, only, 
 
 def test_the_command_names_what_it_cannot_use(run, only):
     assert "no .txt file" in run("lab", "--texts", ".", status=2).stderr
+    assert "give that with -m" in run("lab", "-c", "mine.py", status=2).stderr
     Path("sky.txt").write_text("Feature: humidity\nThreshold: 0.5\nClear\nFoggy\n")
     assert "needs a model of text" in run("lab", "-m", "sky.txt", status=2).stderr
     with socket.create_server(("127.0.0.1", 0)) as taken:
