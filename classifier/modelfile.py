@@ -2,13 +2,45 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TextIO
+
+from attrs import asdict, frozen
 
 from classifier.errors import IllegalArgumentException
 
 _HEADER = re.compile(r"\ufeff?Classifier: (\S+) (\d{1,9})\s*")
+# The key under which a file, and the attribute under which a model, holds its `Columns`.
+_COLUMNS = "_trained_on"
+_COLUMNS_OPENING = f'{{"{_COLUMNS}":'
+# What code raises when it trips over a missing or wrong value in a model's state.
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+
+
+@frozen
+class Columns:
+    """The columns of the table that a model was trained on, by name."""
+
+    #: What it classifies by. Empty if the table had no header.
+    features: tuple[str, ...]
+    label: str | None
+    #: "text", "numbers" or "weather".
+    kind: str
+
+    def pick(self, names: Iterable[str]) -> list[int] | None:
+        """Where each feature stands among the names, in any case. None unless all are there."""
+        exact = list(names)
+        folded = list(map(_folded, exact))
+        positions = []
+        for feature in self.features:
+            if exact.count(feature) == 1:
+                positions.append(exact.index(feature))
+            elif folded.count(_folded(feature)) == 1:
+                positions.append(folded.index(_folded(feature)))
+            else:
+                return None
+        return positions or None
 
 
 def header(name: str, version: int) -> str:
@@ -31,26 +63,65 @@ def write(stream: TextIO, name: str, version: int, state: Mapping[str, object]) 
 def reading(stream: TextIO, name: str, version: int) -> Iterator[dict[str, Any]]:
     """Give the saved state to a `with` block that builds the model from it.
 
-    Raises IllegalArgumentException if the file is another classifier's or another version's,
+    It reads every version up to `version`; the state of an older one may lack keys.
+    Raises IllegalArgumentException if the file is another classifier's or a later version's,
     or if it is damaged, which includes the block tripping over a missing or wrong value.
     """
     found = parse_header(stream.readline())
     if found is None or found[0] != name:
         raise IllegalArgumentException(f"line 1: expected {header(name, version).strip()!r}")
-    if found[1] != version:
+    if not 1 <= found[1] <= version:
         raise IllegalArgumentException(
             f"line 1: this release reads {name} format {version}, not {found[1]}; upgrade it"
         )
     try:
-        yield json.loads(stream.read())
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        ArithmeticError,
-        RecursionError,
-    ) as error:
+        state = json.loads(stream.read())
+        state.pop(_COLUMNS, None)
+        yield state
+    except _DAMAGE as error:
         raise IllegalArgumentException(
             f"the {name} model is damaged or cut short ({error}); train it again"
         ) from error
+
+
+def columns_of(model: object) -> Columns | None:
+    """The columns that the model was trained on, if it remembers any."""
+    return getattr(model, _COLUMNS, None)
+
+
+def remember(model: object, columns: Columns | None) -> None:
+    """Have a model of any class remember its columns."""
+    vars(model)[_COLUMNS] = columns
+
+
+def add_columns(saved: str, columns: Columns | None) -> str:
+    """A model's text with its columns in it. A tree's text has no room, and stays as it is.
+
+    They become the first key of the JSON state, or a line of their own above any other state.
+    """
+    first, _, state = saved.partition("\n")
+    if columns is None or parse_header(first) is None:
+        return saved
+    rest = f",{state[1:]}" if state.startswith('{"') else f"}}\n{state}"
+    return f"{first}\n{_COLUMNS_OPENING}{json.dumps(asdict(columns))}{rest}"
+
+
+def split_columns(text: str) -> tuple[str, Columns | None]:
+    """Undo `add_columns`. Raises IllegalArgumentException if the columns are damaged."""
+    first, _, state = text.partition("\n")
+    if parse_header(first) is None or not state.startswith(_COLUMNS_OPENING):
+        return text, None
+    try:
+        fields, end = json.JSONDecoder().raw_decode(state, len(_COLUMNS_OPENING))
+        label = fields["label"] and str(fields["label"])
+        columns = Columns(tuple(map(str, fields["features"])), label, fields["kind"])
+        rest = "{" + state[end + 1 :] if state[end] == "," else state[end:].partition("\n")[2]
+    except _DAMAGE as error:
+        raise IllegalArgumentException(
+            "line 2: the model's list of columns is damaged; train it again"
+        ) from error
+    return f"{first}\n{rest}", columns
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.replace("_", " ").split()).casefold()

@@ -16,20 +16,20 @@ class DataLoader:
     def __init__(self, path: files.PathLike, labelIndex: int, converter: Converter) -> None:
         """Raises OSError on a missing file, and IllegalArgumentException on a bad row."""
         from classifier.readers import Options
-        from classifier.readers.tables import delimited, tabular
+        from classifier.readers.tables import delimited, rows
 
         self._data: list[Classifiable] = []
         labels = []
         with files.decoding_errors(path):
             data = files.find(path).read_bytes()
             table = delimited.read(data, str(path), Options(expects_header=True))
-            for line, cells in tabular.plain_rows(table):
+            for row, cells in rows.plain(table):
                 try:
                     labels.append(cells[labelIndex])
                     self._data.append(converter(cells))
                 except (IndexError, ValueError) as error:
                     cause = "the row has too few cells" if isinstance(error, IndexError) else error
-                    raise table.error(line, str(cause)) from error
+                    raise table.error(row, str(cause)) from error
         self._labels = unify(labels)
 
     def getData(self) -> list[Classifiable]:

@@ -8,19 +8,21 @@ from typing import TextIO
 from classifier.errors import Advice, IllegalArgumentException, Setting
 from classifier.files.finding import PathLike
 
-# What spreadsheets and editors write, unless a byte-order mark says otherwise.
-_ENCODINGS = ["utf-8", "cp1252"]
+# What spreadsheets and editors write. With a free choice, chardet takes rare code pages for these.
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp1254", "koi8-r",
+    "gb18030", "big5", "cp932", "cp949",
+)  # fmt: skip
 
 
 def detect(data: bytes) -> str:
-    """The encoding of a file's bytes."""
-    import logging
+    """The encoding of a file's bytes, by Python's name for it."""
+    import chardet
 
-    from bs4.dammit import UnicodeDammit
-
-    # It warns that it replaced characters, but we use only its guess, and refuse such a file.
-    logging.getLogger("bs4.dammit").disabled = True
-    return UnicodeDammit(data, user_encodings=_ENCODINGS).original_encoding or "utf-8"
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
 
 def text_stream(data: bytes, encoding: str) -> TextIO:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from classifier.core.classifiable import Classifiable
 from classifier.files import PathLike
 from classifier.labels import unify
 from classifier.readers.record import Options, Record
 
-__all__ = ["Options", "Record", "load", "read"]
+__all__ = ["Options", "Record", "load", "read", "read_sheet"]
 
 
 def read(path: PathLike, options: Options | None = None) -> Iterator[Record]:
@@ -18,6 +20,11 @@ def read(path: PathLike, options: Options | None = None) -> Iterator[Record]:
     from classifier.readers import formats
 
     return formats.read(path, options or Options())
+
+
+def read_sheet(path: PathLike, options: Options | None = None) -> Iterator[Record]:
+    """As `read`, for a table that is partly labelled: a row with no label has None for it."""
+    return read(path, evolve(options or Options(), labelled=False, partly_labelled=True))
 
 
 def load(path: PathLike, options: Options | None = None) -> tuple[list[Classifiable], list[str]]:

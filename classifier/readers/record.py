@@ -1,9 +1,11 @@
 """What every reader takes and gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Self
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
+from classifier import modelfile
 from classifier.core.classifiable import Classifiable
 from classifier.core.email import Email
 from classifier.errors import Advice, IllegalArgumentException, Setting
@@ -23,6 +25,36 @@ def to_point(body: Body) -> Classifiable:
     return message.parse(body)
 
 
+class Typed(str):
+    """A cell's text, where its file held something else: a number, a date, a list or null."""
+
+    value: object
+
+    @classmethod
+    def of(cls, value: object, text: str) -> Self:
+        cell = cls(text)
+        cell.value = value
+        return cell
+
+
+def value(cell: object) -> object:
+    """What the cell held in its file."""
+    return cell.value if isinstance(cell, Typed) else cell
+
+
+@frozen
+class Layout:
+    """What the rows of one table have in common."""
+
+    header: Sequence[str]
+    #: The position of the column of labels, if they were read.
+    label: int | None
+    #: The columns that were read, for a model to remember.
+    columns: modelfile.Columns
+    #: What parted the cells, if anything did.
+    delimiter: str = ""
+
+
 @frozen
 class Record:
     """One input: where it came from, its label if it has one, and the input itself."""
@@ -30,6 +62,14 @@ class Record:
     source: str
     label: str | None
     body: Body
+    #: For a row of a table: that table's layout, and one cell for each name in its header.
+    layout: Layout | None = field(default=None, eq=False, repr=False)
+    cells: Sequence[str] = field(default=(), eq=False, repr=False)
+    #: What its column or key named `id` holds, if it has one.
+    id: object = field(default=None, eq=False, repr=False)
+
+    def with_label(self, label: str) -> "Record":
+        return Record(self.source, label, self.body, self.layout, self.cells, self.id)
 
     def point(self) -> Classifiable:
         return to_point(self.body)
@@ -53,7 +93,7 @@ class Record:
         return len(self.body.content) if isinstance(self.body, Email) else 0
 
 
-def _say_nothing(text: str) -> None:
+def say_nothing(text: str) -> None:
     """The default for `Options.note`."""
 
 
@@ -63,27 +103,37 @@ class Options:
 
     #: Whether every record must have a label.
     labelled: bool = True
+    #: Whether to read the labels that there are, even though not every record must have one.
+    partly_labelled: bool = False
     #: The label of everything in the file, such as "ham" or "spam".
     given: str | None = None
     #: The label's column, by name or by number from 1.
     label: str | None = None
     #: The columns to classify by.
     columns: tuple[str, ...] = ()
-    #: The line of a table's header, or 0 if it has none.
+    #: The columns that a model was trained on. `label` and `columns` overrule them.
+    remembered: modelfile.Columns | None = None
+    #: Whether each line of a text file is an input of its own.
+    lines: bool = False
+    #: The row of a table's header, or 0 if it has none.
     header: int | None = None
     #: Whether a table has a header even if its first row looks like data.
     expects_header: bool = False
     #: Whether a file that could be either a mail or a text is a mail.
     expects_mail: bool = False
-    #: The sheet of a workbook.
+    #: The sheet of a workbook, or the key of a JSON object that holds several lists of rows.
     sheet: str | None = None
     encoding: str | None = None
     #: The label, or Gmail label, that means spam.
     spam_label: str | None = None
     #: Hears what was chosen or left out, one line at a time.
-    note: Callable[[str], None] = _say_nothing
+    note: Callable[[str], None] = say_nothing
 
     @property
     def needs_labels(self) -> bool:
-        """Whether the file itself must say what each record's label is."""
-        return self.labelled and self.given is None
+        """Whether the file itself must give the labels."""
+        return (self.labelled or self.partly_labelled) and self.given is None
+
+    def for_model(self, model: object) -> Self:
+        """These options, set to find the columns that the model was trained on."""
+        return evolve(self, remembered=modelfile.columns_of(model))

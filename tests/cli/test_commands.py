@@ -64,7 +64,7 @@ def test_ham_and_spam_flags_label_their_files(run):
 
 def test_classify_prints_one_line_for_each_input(run, ratio):
     Path("odd\n.csv").write_text('text,id\n"win\nwin",1\n,2\n')
-    assert run("classify", "odd\n.csv", *ratio).stdout == "spam\todd\\n.csv:2\nham\todd\\n.csv:4\n"
+    assert run("classify", "odd\n.csv", *ratio).stdout == "spam\todd\\n.csv:2\nham\todd\\n.csv:3\n"
     assert json.loads(run("classify", *ratio, "--json", input="win").stdout) == {
         "source": "standard input",
         "label": "spam",

@@ -46,5 +46,5 @@ def test_an_error_names_the_flag_that_cures_it(run, name, content, flags, cure):
 def test_a_note_names_the_flag_too_also_from_a_classifier_that_is_left_out(run):
     Path("a.csv").write_text("".join(f"{'xy'[n % 2]},some text number {n}\n" for n in range(8)))
     notes = run("compare", "a.csv").stderr
-    assert "if line 1 is one, say --header 1\n" in notes
+    assert "if row 1 is one, say --header 1\n" in notes
     assert "left out ratio: which of x, y means spam? Name it with --spam-label\n" in notes

@@ -36,6 +36,6 @@ def test_converters_get_decimal_points_from_a_file_with_commas(tmp_path):
     ("index", "converter", "cause"),
     [(5, Email.toClassifiable, "too few cells"), (0, Weather.toClassifiable, "7 cells")],
 )
-def test_a_bad_row_is_named_by_its_line(tmp_path, index, converter, cause):
-    with pytest.raises(IllegalArgumentException, match=f"line 2: .*{cause}"):
+def test_a_bad_row_is_named_by_its_number(tmp_path, index, converter, cause):
+    with pytest.raises(IllegalArgumentException, match=f"row 2: .*{cause}"):
         load(tmp_path, "label,text\nham,hello\n", index, converter)

@@ -50,13 +50,18 @@ class Contents:
             kind = Kind.STAMPS
         else:
             kind = Kind.WORDS
-        words = sum(len(_WORD.findall(cell)) for cell in some) / (len(some) or 1)
+        words = sum(map(count_words, some)) / (len(some) or 1)
         return cls(
             kind,
             len(cells),
             frozenset(cell[:_SAMPLE_CHARACTERS].casefold() for cell in cells),
             words,
         )
+
+    def holds(self, cell: str) -> bool:
+        """Whether the cell is one of the column's values, or ham or spam beside the other."""
+        value = cell[:_SAMPLE_CHARACTERS].casefold()
+        return value in self.values or (self.is_ham_or_spam and value in names.HAM_AND_SPAM)
 
     @property
     def repeats(self) -> bool:
@@ -66,6 +71,10 @@ class Contents:
     @property
     def is_ham_or_spam(self) -> bool:
         return bool(self.values) and self.values <= names.HAM_AND_SPAM
+
+
+def count_words(cell: str) -> int:
+    return len(_WORD.findall(cell[:_SAMPLE_CHARACTERS]))
 
 
 def by_column(rows: Sequence[list[str]], width: int) -> list[list[str]]:

@@ -4,13 +4,13 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 
 from classifier import files
 from classifier.errors import IllegalArgumentException
 from classifier.readers.record import Options
-from classifier.readers.tables import names, numbers, table
+from classifier.readers.tables import names, numbers, quoting, table
 
 # In order of preference: prose and numbers hold commas far more often than the others.
 _DELIMITERS = "\t;|,"
@@ -23,9 +23,7 @@ _EVEN_ROWS = 6
 # Enough of a file's start to hold several rows of long texts.
 _SNIFF_CHARACTERS = 50_000
 # The csv module's own limit on a cell is 128 KB.
-_MAX_CELL = 2**31 - 1
-
-Lines = Callable[[], Iterator[str]]
+_MAX_CELL_CHARACTERS = 2**31 - 1
 
 
 def recognises(head: str, options: Options) -> bool:
@@ -43,42 +41,47 @@ def recognises(head: str, options: Options) -> bool:
 
 def read(data: bytes, name: str, options: Options) -> table.Table:
     """The table in a file's bytes. Its rows raise IllegalArgumentException on a broken quote."""
-    csv.field_size_limit(_MAX_CELL)
+    csv.field_size_limit(_MAX_CELL_CHARACTERS)
     encoding = options.encoding or files.detect(data)
 
     def lines() -> Iterator[str]:
         stream = files.text_stream(data, encoding)
         first = stream.readline().removeprefix("\ufeff")
-        return chain(["\n" if _EXCEL_HINT.fullmatch(first) else first], stream)
+        return stream if _EXCEL_HINT.fullmatch(first) else chain([first], stream)
 
     head = files.text_stream(data, encoding).read(_SNIFF_CHARACTERS)
     delimiter = _delimiter(head)
-    # A list of texts with no header. To be labelled, its rows would need a second column.
-    is_list = delimiter == "," and not options.needs_labels and _commas_are_prose(head)
-    is_list = is_list and not (options.label or options.columns or options.expects_header)
-    quote = None if _quotes_are_text(lines, delimiter) else '"'
+    is_list = delimiter == "," and _is_list(head, options)
     # Typed files put a space after each comma, which would hide an opening quote.
     padded = not is_list and all(
         f"{delimiter} " in line for line in islice(filter(str.strip, lines()), 3)
     )
+    split = quoting.splitter(lines, delimiter, padded)
 
-    def grid() -> Iterator[table.Line]:
-        reader = csv.reader(
-            lines(), delimiter=delimiter, quotechar=quote, strict=True, skipinitialspace=padded
-        )
-        line = 1
+    def grid() -> Iterator[table.NumberedRow]:
+        row = 0
         try:
-            for cells in reader:
+            for row, cells in enumerate(split(lines()), 1):
                 if len(cells) != 1 or not _FENCE.fullmatch(cells[0]):
-                    yield line, [",".join(cells)] if is_list and cells else cells
-                line = reader.line_num + 1
+                    yield row, [",".join(cells)] if is_list and cells else cells
         except csv.Error as error:
             raise IllegalArgumentException(
-                f"{name}, line {line}: a quoted cell does not end at a separator; "
+                f"{name}, row {row + 1}: a quoted cell does not end at a separator; "
                 'close its quote, and write a quote inside it as ""'
             ) from error
 
     return table.from_grid(name, grid, options, delimiter)
+
+
+def _is_list(head: str, options: Options) -> bool:
+    """Whether it is one column of texts, whose commas separate nothing."""
+    # To be labelled, its rows would need a second column.
+    if options.needs_labels or options.label or options.columns or options.expects_header:
+        return False
+    sought = options.remembered.features if options.remembered else ()
+    first = head.lstrip().partition("\n")[0]
+    has_header = set(map(names.key, sought)) & set(map(names.key, first.split(",")))
+    return _commas_are_prose(head) and not (has_header and "," in first)
 
 
 def _sniff(head: str, delimiter: str) -> list[list[str]]:
@@ -115,24 +118,3 @@ def _delimiter(head: str) -> str:
     fits = {delimiter: fit(delimiter) for delimiter in _DELIMITERS}
     best = max(fits, key=fits.__getitem__)
     return best if fits[best] > (False, 1) else ","
-
-
-def _quotes_are_text(lines: Lines, delimiter: str) -> bool:
-    """Whether each line is a row as it stands, and reading quotes would break or merge rows."""
-    width, count, quoted = 0, 0, False
-    for line in filter(str.strip, lines()):
-        found = line.count(delimiter)
-        if found or width:  # Titles above the table hold no delimiter.
-            width = width or found
-            if found != width:
-                return False
-        count, quoted = count + 1, quoted or '"' in line
-    if not quoted:
-        return False
-    try:
-        rows = sum(
-            1 for _ in csv.reader(filter(str.strip, lines()), delimiter=delimiter, strict=True)
-        )
-    except csv.Error:
-        return True
-    return delimiter == "\t" and rows != count

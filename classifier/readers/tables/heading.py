@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
 from classifier.readers.tables import names, numbers
-from classifier.readers.tables.contents import Contents, Kind, by_column
+from classifier.readers.tables.contents import Contents, Kind, by_column, count_words
 
 Rows = Sequence[list[str]]
 
@@ -13,6 +13,12 @@ Rows = Sequence[list[str]]
 _MAX_TITLE_ROWS = 20
 # A name has at most this many words, unless it is a survey's question.
 _NAME_WORDS = 6
+# Words in a cell that may as well be a name as a text, if the texts below it are twice as long.
+_SHORT_WORDS = 3
+# Mean words in a column whose cells are clearly texts.
+_TEXT_WORDS = 3
+# The share of a table's rows that have the same number of cells, unless its texts are unquoted.
+_EVEN_SHARE = 0.8
 # What stands below a column that is named "spam".
 _YES_OR_NO = frozenset({"0", "1", "0.0", "1.0", "yes", "no", "y", "n", "true", "false"})
 
@@ -26,32 +32,43 @@ class Top(Enum):
     UNCLEAR = auto()
 
 
-def find(rows: Rows, asked_for: Sequence[str] = ()) -> tuple[int, Top]:
-    """How many rows are titles, and what the next one is."""
-    wanted = {names.key(name) for name in asked_for if not name.isdigit()}
-    width = usual(rows, _count_filled)
+def find(rows: Rows, features: Sequence[str], label: str | None) -> tuple[int, Top]:
+    """How many rows are titles, and what the next one is, given the names that we look for."""
+    sought = {names.key(name) for name in features if not name.isdigit()} - {""}
+    wanted = sought | ({names.key(label)} if label and not label.isdigit() else set())
+    filled = _commonest(rows, _count_filled)
     full = [
-        n for n, cells in enumerate(rows[:_MAX_TITLE_ROWS]) if _count_filled(cells) >= min(width, 2)
+        n for n, row in enumerate(rows[:_MAX_TITLE_ROWS]) if _count_filled(row) >= min(filled, 2)
     ]
     for position in full:
+        keys = set(map(names.key, rows[position]))
+        if (sought and sought <= keys and position == full[0]) or names.answers(rows[position]):
+            return position, Top.NAMED
         top = _judge(rows, position, wanted)
         # Below other full rows, a lone "review" or "message" is likelier a text than a name.
-        is_sure = sum(map(names.is_known, rows[position])) > 1 or any(
-            map(names.is_label, rows[position])
-        )
+        known = sum(map(names.is_known, rows[position])) + len(keys & sought)
+        is_sure = known > 1 or any(map(names.is_label, rows[position]))
         if top is Top.NAMED and (is_sure or position == full[0]):
             return position, top
         if top is Top.DATA:
             break
-    if _heads_one_column(rows):
+    if _heads_one_column(rows, sought):
         return 0, Top.NAMED
     # Only the first wide row can be a header by its looks, or the data above it would be lost.
-    first = next((n for n in full if _count_filled(rows[n]) >= width - 1), 0)
+    first = next((n for n in full if _count_filled(rows[n]) >= filled - 1), 0)
     titles = next((n for n in range(first) if _has_data(rows, n)), first)
     return titles, (_judge(rows, first, wanted) or Top.DATA) if titles == first else Top.DATA
 
 
-def usual(rows: Rows, measure: Callable[[list[str]], int]) -> int:
+def width(rows: Rows) -> int:
+    """The number of columns in rows with no header. Separators in a text make some rows longer."""
+    usual = _commonest(rows, len)
+    lengths = Counter(map(len, rows))
+    is_ragged = len(lengths) > 2 and lengths[usual] < len(rows) * _EVEN_SHARE
+    return min(length for length in lengths if length > 1) if is_ragged and usual > 1 else usual
+
+
+def _commonest(rows: Rows, measure: Callable[[list[str]], int]) -> int:
     """The commonest measure of the rows."""
     counts = Counter(map(measure, rows))
     return max(counts, key=lambda value: (counts[value], value))
@@ -66,15 +83,35 @@ def _judge(rows: Rows, position: int, wanted: set[str]) -> Top | None:
         return Top.NAMED
     if any(_is_unlike(*pair) for pair in pairs) and cells == list(map(str, range(len(cells)))):
         return Top.ODD  # pandas numbers the columns that have no names.
-    if any(_recurs(*pair) for pair in pairs):
-        return Top.DATA
+    recurring = [cell for cell, below in pairs if _recurs(cell, below)]
+    above_texts = [(cell, below) for cell, below in pairs if _is_texts(below)]
+    if recurring:
+        # A column may be named for one of its labels, as in "text,toxic".
+        if position == 0 and any(cell in known for cell, _ in above_texts):
+            return Top.NAMED
+        is_usual = any(cell.casefold() == "ham" or numbers.is_number(cell) for cell in cells)
+        is_word = any(count_words(cell) == 1 and _could_name(cell, b) for cell, b in above_texts)
+        return Top.UNCLEAR if is_word and not is_usual else Top.DATA
     has_numbers = any(map(numbers.is_number, cells))
     if any(map(names.is_label, known)) or (known and not has_numbers):
         return Top.NAMED
-    if has_numbers or not any(_is_unlike(*pair) for pair in pairs):
+    if has_numbers:
         return None
+    if not any(_is_unlike(*pair) for pair in pairs):
+        is_doubtful = above_texts and all(_could_name(*pair) for pair in above_texts)
+        return Top.UNCLEAR if is_doubtful else None
     is_wordy = any(len(cell.split()) > _NAME_WORDS and cell[-1] != "?" for cell in cells)
     return Top.UNCLEAR if is_wordy else Top.ODD
+
+
+def _is_texts(below: Contents) -> bool:
+    return below.kind is Kind.WORDS and below.words >= _TEXT_WORDS
+
+
+def _could_name(cell: str, below: Contents) -> bool:
+    """Whether a cell is much shorter than the texts below it, and does not end as a sentence."""
+    is_short = count_words(cell) <= min(_SHORT_WORDS, below.words / 2)
+    return is_short and cell[-1] not in ".!?。！？" and not below.holds(cell)
 
 
 def _recurs(cell: str, below: Contents) -> bool:
@@ -92,12 +129,13 @@ def _is_unlike(cell: str, below: Contents) -> bool:
     return Contents.of([cell]).kind is not below.kind
 
 
-def _heads_one_column(rows: Rows) -> bool:
+def _heads_one_column(rows: Rows, sought: set[str]) -> bool:
     """Whether the first row names a lone column of texts, whose commas are no separators."""
     labelled = any(
         cell.strip().casefold() in names.HAM_AND_SPAM for row in rows[1:2] for cell in row
     )
-    return len(rows[0]) == 1 and names.is_text(rows[0][0]) and not labelled
+    is_name = names.is_text(rows[0][0]) or names.key(rows[0][0]) in sought
+    return len(rows[0]) == 1 and is_name and not labelled
 
 
 def _has_data(rows: Rows, position: int) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from classifier.errors import IllegalArgumentException
 
@@ -47,19 +47,21 @@ def is_numeric(values: Sequence[str]) -> bool:
     return sum(map(is_number, present)) > len(present) / 2
 
 
-def decimal_mark(cells: Iterable[tuple[int, str]], name: str, delimiter: str) -> str:
-    """The decimal mark of a table, from its numeric cells and their lines.
+def decimal_mark(
+    cells: Iterable[tuple[int, str]], place: Callable[[int], str], delimiter: str
+) -> str:
+    """The decimal mark of a table, from its numeric cells and their places.
 
     Raises IllegalArgumentException where a cell such as 1,234 could be read either way.
     """
     usual = COMMA if delimiter == ";" else POINT
     doubt = None
-    for line, cell in cells:
+    for row, cell in cells:
         as_point, as_comma = parse(cell, POINT), parse(cell, COMMA)
         if (as_point is None) != (as_comma is None):
             return COMMA if as_point is None else POINT
         if as_point != as_comma and usual not in cell:
-            doubt = doubt or f"{name}, line {line}: {cell.strip()} is {as_point:g} or {as_comma:g}"
+            doubt = doubt or f"{place(row)}: {cell.strip()} is {as_point:g} or {as_comma:g}"
     if doubt:
         raise IllegalArgumentException(f"{doubt}; save the file without thousands separators")
     return usual

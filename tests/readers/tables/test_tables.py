@@ -218,18 +218,18 @@ def test_a_first_row_that_could_be_either_needs_the_header_flag(load):
         ("rare", "this is the only one of its kind"),
         *[("usual", f"one more {n}") for n in range(4)],
     ]
-    with pytest.raises(IllegalArgumentException, match="line 1: is this the header"):
+    with pytest.raises(IllegalArgumentException, match="row 1: is this the header"):
         load(written(rows))
     assert load(written(rows), header=0)[1] == ["rare"] + ["usual"] * 4
     assert load(written(rows), header=1)[1] == ["usual"] * 4
-    with pytest.raises(IllegalArgumentException, match="no header starts on line 9"):
+    with pytest.raises(IllegalArgumentException, match="no header in row 9"):
         load(written(rows), header=9)
 
 
 def test_a_lone_column_keeps_its_commas(load):
     texts = [f"Gut, aber sehr teuer {n}" for n in range(9)]
     assert load("\n".join(["Review Text", *texts]), labelled=False) == list(map(Email, texts))
-    headless = ["Schnell", "Review", *texts]
+    headless = ["Schnell geliefert, danke", "Review", *texts]
     assert load("\n".join(headless), labelled=False) == list(map(Email, headless))
 
 
@@ -237,7 +237,7 @@ def test_a_row_cut_short_is_still_classified_with_a_note(load):
     notes = []
     data = load("id,text\n1,hello there\n2\n3,bye now\n", labelled=False, note=notes.append)
     assert data == [Email("hello there"), Email(""), Email("bye now")]
-    assert "line 3: no text" in notes[-1]
+    assert "row 3: no text" in notes[-1]
 
 
 def test_flags_settle_the_columns_by_name_or_number(load):
@@ -251,16 +251,16 @@ def test_flags_settle_the_columns_by_name_or_number(load):
     [
         ("", {}, "no rows"),
         ("label,text\n", {}, "no rows below the header"),
-        ("label,text\nham,a\n,b\n", {}, "line 3: no label"),
-        ("label,text\nham,a\nNA,b\n", {}, "line 3: no label"),
-        ("label,text\n1,a\n#DIV/0!,b\n", {}, "line 3: no label"),
-        ("label,text\nham,a\nforgot the label\n", {}, "line 3: text is missing"),
-        ("label,text\nham,a\nspam,b\nTotal,\n", {}, "line 4: no row labelled 'total'"),
-        ("text,label\na,ham\nb, c,spam\n", {}, "line 3: 3 cells under 2 columns"),
-        ('label,text\nham,"a, b\nspam,c\n', {}, "line 2: a quoted cell"),
-        ("label,x\na,1\nb,\nb,3\n", {}, "line 3: x holds nothing"),
-        ("label,x\na,1\nb,inf\nb,3\n", {}, "line 3: x holds 'inf'"),
-        ('label,x\na,"1,234"\nb,5\n', {}, "line 2: 1,234 is 1234 or 1.234"),
+        ("label,text\nham,a\n,b\n", {}, "row 3: no label"),
+        ("label,text\nham,a\nNA,b\n", {}, "row 3: no label"),
+        ("label,text\n1,a\n#DIV/0!,b\n", {}, "row 3: no label"),
+        ("label,text\nham,a\nforgot the label\n", {}, "row 3: text is missing"),
+        ("label,text\nham,a\nspam,b\nTotal,\n", {}, "row 4: no row labelled 'total'"),
+        ("text,label\na,ham\nb,spam,c\n", {}, "row 3: 3 cells under 2 columns"),
+        ('label,text\nham,"a, b\nand so, c\nspam,c\n', {}, "row 2: a quoted cell"),
+        ("label,x\na,1\nb,\nb,3\n", {}, "row 3: x holds nothing"),
+        ("label,x\na,1\nb,inf\nb,3\n", {}, "row 3: x holds 'inf'"),
+        ('label,x\na,"1,234"\nb,5\n', {}, "row 2: 1,234 is 1234 or 1.234"),
         ("label,x,x\na,1,2\nb,3,4\n", {}, "same name"),
         ("text\nhello\n", {}, "label="),
         ("label,class,text\na,b,c\n", {}, r"\(label, class\); name it with label="),
@@ -281,7 +281,7 @@ def test_a_bad_or_unclear_table_is_refused_with_its_cause(load, content, options
         ("", "no rows"),
         ('{"text": "a"}\n\n{"text"\n', "line 3"),
         ('[{"a": 1}', "line 1"),
-        ("[1]", "line 1"),
+        ("[1]", "row 1"),
     ],
 )
 def test_bad_json_is_refused_with_its_line(load, content, message):
@@ -299,7 +299,7 @@ def test_a_workbook_is_read_from_the_sheet_that_holds_a_table(load):
     data, labels = load(saved.getvalue(), "data.xlsx", note=notes.append)
     assert (data, labels) == ([Email("hello"), Email("win"), Email("2024")], ["0", "1", "1"])
     assert "sheet 'Data'" in notes[0]
-    assert "starts on line 3" in notes[1]
+    assert "starts in row 3" in notes[1]
     for number in range(20):
         book.active.append([f"note {number}"])
         sheet.append([0, "more"])

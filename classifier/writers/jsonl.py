@@ -1,0 +1,36 @@
+"""JSON Lines: one object a row."""
+
+import json
+from typing import BinaryIO
+
+from classifier.readers.record import value
+from classifier.writers.delimited import header_text
+from classifier.writers.sheet import Sheet
+
+__all__ = ["header_text", "write"]
+
+# Dates and other values that JSON lacks are written as their text.
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str).encode
+# JSON allows these in a string, but many programs take them for the end of a line.
+_LINE_BREAKS = "\x85\u2028\u2029"
+
+
+def write(sheet: Sheet, stream: BinaryIO) -> None:
+    keys = sheet.keys()
+    for rows in sheet.batches():
+        text = "".join([_line(dict(zip(keys, map(value, row), strict=True))) for row in rows])
+        for character in _LINE_BREAKS:
+            text = text.replace(character, f"\\u{ord(character):04x}")
+        stream.write(text.encode(errors="backslashreplace"))
+
+
+def strict(data: object) -> object:
+    """The data as strict JSON holds it: with null for NaN and infinity, and text for a date."""
+    return json.loads(json.dumps(data, default=str), parse_constant=lambda name: None)
+
+
+def _line(fields: dict[str, object]) -> str:
+    try:
+        return _encode(fields) + "\n"
+    except ValueError:
+        return _encode(strict(fields)) + "\n"
