@@ -17,7 +17,9 @@ def exclusive(path: Path, timeout: float) -> Iterator[bool]:
         ownership.create(path).close()
     with ExitStack() as held:
         try:
-            lock = held.enter_context(closing(sqlite3.connect(path, timeout, isolation_level=None)))
+            lock = held.enter_context(
+                closing(sqlite3.connect(path, timeout=timeout, isolation_level=None))
+            )
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.Error as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
