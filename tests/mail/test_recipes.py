@@ -1,17 +1,14 @@
 """The recipes of docs/mail-recipes.md, with its paths moved into a folder of our own."""
 
-import os
 import re
-import shlex
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from classifier.mail import Inbox
 from tests.mail.letters import letter, without_verdict
+from tests.mail.mailserver import block
 
-PAGE = (Path(__file__).parents[2] / "docs" / "mail-recipes.md").read_text()
 HAM, SPAM = letter("ham", 900), letter("spam", 900)
 FROM = b"From a@x.example Mon Jan  1 00:00:00 2024\n"
 BROKEN = {"missing": None, "crashing": "echo half a ma; exit 1", "killed": "kill -9 $$"}
@@ -35,15 +32,13 @@ def recipe(tmp_path, store, executable, socket_path):
     moved = {
         "/usr/local/bin": tmp_path,
         "/usr/sbin": tmp_path,
-        "/var/vmail": tmp_path,
         "/var/lib/classifier": store,
-        "/run/classifier": socket_path.parent,
+        "$HOME/.classifier.sock": socket_path,
     }
 
     def find(name):
-        blocks = re.findall(r"```\w+\n(.*?)```", PAGE, re.S)
-        (text,) = [block for block in blocks if f"# {name}\n" in block]
-        return re.sub("|".join(moved), lambda found: str(moved[found[0]]), text)
+        paths = "|".join(map(re.escape, moved))
+        return re.sub(paths, lambda found: str(moved[found[0]]), block(name))
 
     return find
 
@@ -103,14 +98,11 @@ def test_procmails_mbox_keeps_its_from_line_first(recipe, program, tmp_path):
     assert (tmp_path / "Maildir/junk.mbox").read_bytes().startswith(FROM + b"X-Spam-Flag: YES\n")
 
 
-def test_spamc_reaches_the_systemd_units_server_and_survives_its_end(
-    recipe, deliver, start, program
+def test_spamc_reaches_the_server_and_survives_its_end(
+    recipe, deliver, start, program, store, socket_path
 ):
     program("spamc")
-    unit = recipe("/etc/systemd/system/classifier.service")
-    _, command, *arguments, _ = shlex.split(re.search("ExecStart=(.*)", unit)[1])
-    assert command == "serve"
-    process, _ = start(*arguments, os.getgid())
+    process, _ = start("--store", store, "--socket", socket_path)
     rules = re.sub(r":0fw\n.*\n", recipe("~/.procmailrc, with a server"), recipe("~/.procmailrc"))
     large = SPAM + b"cheap pills\n" * 60_000
     assert b"X-Spam-Status" in deliver("procmail", rules, large)[1]
@@ -137,17 +129,12 @@ def test_postfix_gets_the_mail_back_or_is_told_to_try_again(recipe, tmp_path, ho
         assert sent.read_bytes().endswith(SPAM)
 
 
-def test_dovecot_learns_moves_for_each_user_but_not_into_the_trash(recipe, tmp_path):
-    text = recipe("/usr/lib/dovecot/sieve/classifier-learn USER FOLDER")
-    path = script(
-        tmp_path / "learn", text.replace(f"{tmp_path}/classifier/", f"{tmp_path}/stores/")
-    )
-
-    def move(user, folder):
-        subprocess.run([path, user, folder], input=SPAM.replace(b"\n", b"\r\n"), env={}, check=True)
-        status = Inbox(tmp_path / "stores" / user).status()
-        return status.ham, status.spam
-
-    assert move("one@x.example", "Junk") == move("one@x.example", "Trash") == (0, 1)
-    assert move("one@x.example", "INBOX") == (1, 0)
-    assert move("two@x.example", "Trash") == (0, 0)
+def test_the_nightly_command_learns_a_maildir(recipe, tmp_path, store):
+    for folder, raw in [("Maildir", HAM), ("Maildir/.Junk", SPAM)]:
+        for name in ("cur", "new", "tmp"):
+            (tmp_path / folder / name).mkdir(parents=True)
+        (tmp_path / folder / "cur" / "1:2,S").write_bytes(raw)
+    command = recipe("crontab -e").splitlines()[1].split(maxsplit=5)[5]
+    subprocess.run(command, shell=True, env={"HOME": str(tmp_path)}, check=True)
+    status = Inbox(store).status()
+    assert (status.ham, status.spam) == (61, 61)

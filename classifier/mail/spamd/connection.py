@@ -16,10 +16,16 @@ IDLE_SECONDS = 30.0
 # How long open requests may take once the server is told to stop.
 GRACE_SECONDS = 10.0
 # At this many clients, or this many bytes held for them, those that are silent make room.
+# Windows can watch 512 sockets, and Linux lets a process open 1,024 files.
 MAX_CLIENTS = 500
 MAX_HELD_BYTES = 160 * 1024 * 1024
-# Seconds after which a client counts as silent, and between two tries at making room.
-_SILENT_SECONDS, _RETRY_SECONDS = 0.25, 0.01
+# A client that has kept us waiting this long counts as silent. Local clients need milliseconds.
+_SILENT_SECONDS = 0.25
+# Between two tries at making room: short, because new clients are waiting.
+_RETRY_SECONDS = 0.01
+# Between two looks for idle clients. Windows runs a signal's handler only when the loop wakes,
+# so this is also how long Ctrl-C takes there.
+_SWEEP_SECONDS = 0.5
 # Read or sent at once: most mails whole, yet little enough to let other clients in.
 _BLOCK_BYTES = 256 * 1024
 # How long a refused client may go on sending.
@@ -31,7 +37,7 @@ Conversation = Callable[["Connection"], Coroutine[None, None, None]]
 
 
 class Connection:
-    """One client. Methods raise OSError if it is gone or idle, and RefusalError."""
+    """One client. Methods raise OSError if it is gone, and RefusalError."""
 
     def __init__(self, client: socket.socket, pool: ClientPool) -> None:
         self._socket, self._pool = client, pool
@@ -72,8 +78,7 @@ class Connection:
         self._buffer = bytearray()
         for start in range(0, len(reply), _BLOCK_BYTES):
             self.waiting_since = self._loop.time()
-            async with asyncio.timeout(IDLE_SECONDS):
-                await self._loop.sock_sendall(self._socket, reply[start : start + _BLOCK_BYTES])
+            await self._loop.sock_sendall(self._socket, reply[start : start + _BLOCK_BYTES])
         self._socket.shutdown(socket.SHUT_WR)
 
     async def drain(self) -> None:
@@ -86,15 +91,14 @@ class Connection:
         if self.held > _BLOCK_BYTES:
             await asyncio.sleep(0)  # A fast sender's bytes are always there, so let others in.
         self.waiting_since = self._loop.time()
-        async with asyncio.timeout(IDLE_SECONDS):
-            block = await self._loop.sock_recv(self._socket, _BLOCK_BYTES)
+        block = await self._loop.sock_recv(self._socket, _BLOCK_BYTES)
         self._buffer += block
         self.held += len(block)
         return bool(block)
 
 
 class ClientPool:
-    """Accepts clients, and holds a conversation with each."""
+    """Accepts clients, and holds a conversation with each. It needs a selector event loop."""
 
     def __init__(self, listener: socket.socket, converse: Conversation) -> None:
         self._listener, self._converse = listener, converse
@@ -102,6 +106,7 @@ class ClientPool:
         self._clients: dict[asyncio.Task[None], Connection] = {}
         listener.setblocking(False)
         self._listen()
+        self._drop_idle()
 
     def has_memory_for(self, asking: Connection) -> bool:
         """Whether it may hold more. A client that holds still more and keeps us waiting goes."""
@@ -116,7 +121,8 @@ class ClientPool:
 
     async def close(self) -> None:
         """Take no more clients, and give the open requests time to finish."""
-        self._admit()
+        while self._admit():
+            pass
         self._loop.remove_reader(self._listener)
         self._listener.close()
         deadline = self._loop.time() + GRACE_SECONDS
@@ -126,22 +132,30 @@ class ClientPool:
                 if not self._clients[task].held:
                     task.cancel()
 
+    def _drop_idle(self) -> None:
+        for task in self._silent_for(IDLE_SECONDS):
+            task.cancel()
+        self._loop.call_later(_SWEEP_SECONDS, self._drop_idle)
+
     def _listen(self) -> None:
         if self._listener.fileno() >= 0:
             self._loop.add_reader(self._listener, self._admit)
 
-    def _admit(self) -> None:
+    def _admit(self) -> bool:
+        """Accept one client, so that an idle process can take the next. False if none came in."""
         try:
-            while len(self._clients) < MAX_CLIENTS:
+            if len(self._clients) < MAX_CLIENTS:
                 self._start(self._listener.accept()[0])
+                return True
         except BlockingIOError:
-            return
+            return False
         except OSError:  # No file descriptor is left.
             pass
         for task in self._silent_for(_SILENT_SECONDS)[: MAX_CLIENTS // 10]:
             task.cancel()
         self._loop.remove_reader(self._listener)
         self._loop.call_later(_RETRY_SECONDS, self._listen)
+        return False
 
     def _start(self, client: socket.socket) -> None:
         def finish(task: asyncio.Task[None]) -> None:

@@ -33,8 +33,12 @@ def on_port(port: int) -> socket.socket:
 def on_socket(path: Path, group: str | None = None) -> Iterator[socket.socket]:
     """Listen on a Unix socket for its owner, and the group if one is given. Removes it after.
 
-    Raises OSError if the path is taken, and IllegalArgumentException on an unknown group.
+    Raises OSError if the path is taken, and IllegalArgumentException on an unknown group and on
+    a system without such sockets.
     """
+    if not hasattr(socket, "AF_UNIX"):
+        advice = Advice("this system has no Unix sockets", "use {}", Setting("port"))
+        raise IllegalArgumentException(advice)
     with socket.socket(socket.AF_UNIX) as listener:
         try:
             _remove_if_dead(path)

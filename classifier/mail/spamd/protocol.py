@@ -15,7 +15,14 @@ PONG = b"SPAMD/1.5 0 PONG\r\n"
 MAX_MAIL = 100 * 1024 * 1024
 MAX_HEAD = 16 * 1024
 
-_CODES = {"EX_USAGE": 64, "EX_DATAERR": 65, "EX_TEMPFAIL": 75, "EX_PROTOCOL": 76, "EX_NOPERM": 77}
+_CODES = {
+    "EX_USAGE": 64,
+    "EX_DATAERR": 65,
+    "EX_NOUSER": 67,
+    "EX_TEMPFAIL": 75,
+    "EX_PROTOCOL": 76,
+    "EX_NOPERM": 77,
+}
 _FIRST_LINE = re.compile(r"([A-Z_]+) SPAMC/(\d{1,3})\.(\d{1,3})")
 _MEANINGS = {
     "spam": "This mail is probably spam.",
@@ -29,6 +36,7 @@ class RefusalError(Exception):
 
     def __init__(self, code: str, reason: str) -> None:
         super().__init__(reason)
+        self.code = code
         self.reply = f"SPAMD/1.5 {_CODES[code]} {code} {reason}\r\n".encode()
 
 
@@ -39,6 +47,11 @@ class Request:
     command: str
     version: tuple[int, int]
     fields: Mapping[str, str]
+
+    @property
+    def user(self) -> bytes:
+        """The name that spamc's `-u` gave, as it was sent, or nothing."""
+        return self.fields.get("user", "").encode("latin-1")
 
     def length(self) -> int | None:
         """The bytes that follow, or None if they go on to the end. Raises RefusalError."""
@@ -83,14 +96,14 @@ def check_size(size: int) -> None:
 
 def parse(head: bytes) -> Request:
     """The request that starts with these lines. Raises RefusalError."""
-    first, *lines = (line.strip() for line in head.decode("latin-1").strip().split("\n"))
+    first, *lines = (line.strip().decode("latin-1") for line in head.strip().split(b"\n"))
     found = _FIRST_LINE.fullmatch(first)
     if not found or found[1] not in (*SCANS, "PING", "SKIP", "TELL"):
         raise RefusalError("EX_PROTOCOL", "expected a line such as CHECK SPAMC/1.5")
     pairs = [line.partition(":") for line in lines]
     if not all(colon for _, colon, _ in pairs):
         raise RefusalError("EX_PROTOCOL", "a header has no colon")
-    fields = {name.strip().lower(): value.strip() for name, _, value in pairs}
+    fields = {name.strip().lower(): value.lstrip(" \t") for name, _, value in pairs}
     return Request(found[1], (int(found[2]), int(found[3])), fields)
 
 

@@ -1,97 +1,24 @@
 import grp
 import os
 import re
-import signal
 import socket
 import stat
-import subprocess
-import threading
 import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from classifier.mail import Inbox, Verdict
 from classifier.mail.spamd import connection, protocol
 from tests.mail.letters import letter, records, without_verdict
+from tests.mail.spamd.client import ask, connect, reply, request
 
 HAM, SPAM = letter("ham", 900), letter("spam", 900)
 OK = b"SPAMD/1.1 0 EX_OK\r\n"
 TRUE = rb"Spam: True ; \d+\.\d / 5\.0\r\n\r\n"
-
-
-def request(command, mail, *fields, version="1.5"):
-    lines = [f"{command} SPAMC/{version}", *fields, f"Content-length: {len(mail)}", "", ""]
-    return "\r\n".join(lines).encode() + mail
-
-
-def connect(path):
-    client = socket.socket(socket.AF_UNIX)
-    client.settimeout(20)
-    client.connect(str(path))
-    return client
-
-
-def reply(client):
-    with client, client.makefile("rb") as stream:
-        return stream.read()
-
-
-def ask(path, data):
-    client = connect(path)
-    client.sendall(data)
-    client.shutdown(socket.SHUT_WR)
-    return reply(client)
-
-
-@pytest.fixture
-def serving(run, store, socket_path):
-    """Call with a function, to run it while `serve` runs in this process, and get its result."""
-
-    def serve(talk, *flags):
-        ended = threading.Event()
-
-        def client():
-            while not ended.wait(0.005):
-                with suppress(OSError):
-                    ask(socket_path, b"PING SPAMC/1.5\r\n\r\n")
-                    break
-            try:
-                return talk()
-            finally:
-                if not ended.is_set():
-                    os.kill(os.getpid(), signal.SIGTERM)
-
-        with ThreadPoolExecutor(1) as pool:
-            result = pool.submit(client)
-            try:
-                run("serve", "--store", store, "--socket", socket_path, *flags)
-            finally:
-                ended.set()
-            return result.result()
-
-    return serve
-
-
-@pytest.fixture
-def answers(serving, socket_path):
-    return lambda *sent, flags=(): serving(
-        lambda: [ask(socket_path, each) for each in sent], *flags
-    )
-
-
-@pytest.fixture
-def spamc(program):
-    def call(*arguments, mail=b""):
-        command = [program("spamc"), "-F", os.devnull, "-x", *map(str, arguments)]
-        done = subprocess.run(command, input=mail, capture_output=True)
-        return done.returncode, done.stdout
-
-    return call
 
 
 def test_real_spamc_gets_every_kind_of_answer(serving, spamc, socket_path):
@@ -310,6 +237,11 @@ def test_tell_needs_a_socket_and_a_group_must_exist(run, socket_path):
     assert "--socket" in run("serve", "--port", 0, "--allow-tell", status=64).stderr
     run("serve", "--port", 0, "--socket", socket_path, status=64)
     run("serve", "--socket", socket_path, "--socket-group", "no such group", status=65)
+
+
+def test_without_unix_sockets_as_on_windows_the_cure_is_a_port(run, monkeypatch):
+    monkeypatch.delattr(socket, "AF_UNIX")
+    assert "use --port" in run("serve", "--socket", "s", status=65).stderr
 
 
 FIELDS = [b"Content-length: ", b"Compress: zlib", b"Set: local", b"\r\n", b"\n", b":", b"9" * 5000]

@@ -1,0 +1,1 @@
+"""`classifier serve` under load, beside SpamAssassin's spamd and rspamd."""

@@ -1,0 +1,166 @@
+"""The server's figures: `python -m benchmarks.server [peers] [users]`. It needs Linux.
+
+`peers` needs Debian's spamd, rspamd and redis-server.
+"""
+
+import os
+import random
+import re
+import shutil
+import sys
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import cycle, takewhile
+from pathlib import Path
+
+from benchmarks.inbox import learned, mails
+from benchmarks.measure import print_table, workspace
+from benchmarks.server import servers
+from benchmarks.server.clients import Answer, http_request, median, send_all, spamc_request
+from classifier.mail import Inbox
+from classifier.readers import Record
+
+Mails = Sequence[tuple[str, bytes]]
+
+_CLIENTS = 16
+_USERS = 1000
+# Every second user has learned this much, and so has a model. The others have only corrections.
+_OWN_HAMS, _OWN_SPAMS, _CORRECTIONS = 400, 100, 10
+# SpamAssassin is so slow that it gets only every tenth mail.
+_SPAMD_STEP = 10
+# Each client's pause between mails on a busy server. Together they send 5 million a day.
+_PAUSE_SECONDS = 0.25
+_JUDGED = re.compile(rb"EX_OK\r\nSpam: (?:True|False) ; ")
+
+
+def peers(train: Mails, test: Mails, work: Path) -> None:
+    checks = [spamc_request("CHECK", mail) for _, mail in test]
+
+    def row(name: str, path: Path, requests: list[bytes], judged: re.Pattern[bytes]) -> list[str]:
+        alone, _ = send_all(path, requests[::5], 1)
+        answers, rate = send_all(path, requests, _CLIENTS)
+        count = sum(bool(judged.search(answer.reply)) for answer in answers)
+        return [name, f"{rate:,.0f}", median(alone), f"{count:,} of {len(answers):,}"]
+
+    def rows() -> Iterator[list[str]]:
+        with servers.ours(learned(work / "one", train)) as (path, _):
+            yield row("`classifier serve`", path, checks, _JUDGED)
+        with servers.rspamd(work / "rspamd", train) as path:
+            posts = [http_request("/checkv2", mail) for _, mail in test]
+            yield row("rspamd, Bayes alone", path, posts, re.compile(b"BAYES_"))
+        with servers.spamd() as path:
+            yield row("SpamAssassin's spamd, local tests", path, checks[::_SPAMD_STEP], _JUDGED)
+
+    header = ["One store", f"Mails a second, {_CLIENTS} clients", "Median, one client", "Judged"]
+    print_table(header, rows())
+
+
+def users(train: Mails, test: Mails, work: Path) -> None:
+    folder = _user_stores(train, work)
+    shared = learned(work / "shared", train)
+    draw = random.Random(0)
+    active = [spamc_request("CHECK", mail, "user0") for _, mail in test]
+    names = cycle(draw.sample(range(_USERS), _USERS))
+    anyone = [spamc_request("CHECK", mail, f"user{next(names)}") for _, mail in test]
+
+    def row(name: str, answers: list[Answer], rate: float) -> list[str]:
+        failed = sum(not _JUDGED.search(answer.reply) for answer in answers)
+        return [name, f"{rate:,.0f}", median(answers), f"{failed} of {len(answers):,}"]
+
+    def rows(path: Path) -> Iterator[list[str]]:
+        yield row(f"{_CLIENTS} clients, every user in turn", *send_all(path, anyone, _CLIENTS))
+        yield row(f"{_CLIENTS} clients, an active user", *send_all(path, active, _CLIENTS))
+        yield row("One client, an active user", *send_all(path, active, 1))
+        yield row(f"The same, beside {_CLIENTS - 1} other clients", *_beside(path, active, anyone))
+        # A store that lacks its model needs full training, which one TELL sets off.
+        large = shutil.copytree(shared, folder / "large", ignore=shutil.ignore_patterns("model"))
+        Inbox(large).learn((Record("", label, mail) for label, mail in test), train=False)
+        tell = spamc_request("TELL", b"\nNew.", "large", "Message-class: ham\r\nSet: local\r\n")
+        send_all(path, [tell], 1)
+        deadline = time.monotonic() + 60
+        training = takewhile(
+            lambda _: not (large / "model").exists() and time.monotonic() < deadline, cycle(active)
+        )
+        answers, rate = send_all(path, training, 1)
+        if not (large / "model").exists():
+            raise RuntimeError("the store was not trained")
+        yield row(f"The same, while a store of {len(train) + len(test):,} trains", answers, rate)
+
+    with servers.ours(shared, "--user-stores", folder / "%u", "--allow-tell") as (path, pid):
+        header = [f"{_USERS:,} users' stores", "Mails a second", "Median CHECK", "Failed"]
+        with _watching(pid) as readings:
+            print_table(header, rows(path))
+    megabytes, files = map(max, zip(*readings, strict=True))
+    header = ["Peak memory of all processes, with training", "Most open files in one process"]
+    print_table(header, [[f"{megabytes:.0f} MB", files]])
+    if "classifier: " in (log := shared.with_suffix(".log").read_text()):
+        raise RuntimeError(f"the server had trouble: {re.findall('classifier: .*', log)}")
+
+
+def _user_stores(train: Mails, work: Path) -> Path:
+    """A folder of stores, which are copies of two."""
+    hams, spams = ([mail for mail in train if mail[0] == label] for label in ("ham", "spam"))
+    draw = random.Random(0).sample
+    learned(work / "taught", draw(hams, _OWN_HAMS) + draw(spams, _OWN_SPAMS))
+    for label, mail in draw(spams, _CORRECTIONS):
+        Inbox(work / "corrected").learn([Record("", label, mail)])
+    for number in range(_USERS):
+        kind = "corrected" if number % 2 else "taught"
+        shutil.copytree(work / kind, work / "users" / f"user{number}")
+    return work / "users"
+
+
+def _beside(path: Path, timed: list[bytes], others: list[bytes]) -> tuple[list[Answer], float]:
+    """One client's answers, while the other clients each send a mail now and then."""
+    done = threading.Event()
+
+    def send_now_and_then(number: int) -> None:
+        draw = random.Random(number)
+        while not done.wait(draw.expovariate(1 / _PAUSE_SECONDS)):
+            if not _JUDGED.search(send_all(path, [draw.choice(others)], 1)[0][0].reply):
+                raise RuntimeError("a request failed")
+
+    with ThreadPoolExecutor(_CLIENTS) as pool:
+        sending = pool.map(send_now_and_then, range(_CLIENTS - 1))
+        try:
+            return send_all(path, timed, 1)
+        finally:
+            done.set()
+            list(sending)
+
+
+@contextmanager
+def _watching(pid: int) -> Iterator[list[tuple[float, int]]]:
+    """Readings of a process and its children: their megabytes together, and the most open files."""
+    readings, done, parent = [], threading.Event(), Path(f"/proc/{pid}")
+
+    def watch() -> None:
+        while not done.wait(0.2):
+            with suppress(OSError):  # A training process has just ended.
+                children = " ".join(each.read_text() for each in parent.glob("task/*/children"))
+                family = [parent, *(parent.with_name(each) for each in children.split())]
+                pages = sum(int((each / "statm").read_text().split()[1]) for each in family)
+                files = max(len(os.listdir(each / "fd")) for each in family)
+                readings.append((pages * os.sysconf("SC_PAGE_SIZE") / 2**20, files))
+
+    threading.Thread(target=watch).start()
+    try:
+        yield readings
+    finally:
+        done.set()
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (peers, users)}
+    with workspace("tasks") as work:
+        train, test = (mails(work / "tasks" / "spamassassin" / half) for half in ("train", "test"))
+        random.Random(0).shuffle(test)
+        for name in sys.argv[1:] or parts:
+            parts[name](train, test, work)
+
+
+if __name__ == "__main__":
+    main()
