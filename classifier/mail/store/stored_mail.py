@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from classifier.core.email import Email
 from classifier.errors import IllegalArgumentException
-from classifier.readers.parsing import allowances, delivery, frozen, mime
+from classifier.readers.parsing import allowances, delivery, frozen, mime, structure
 from classifier.readers.record import Record
 
 # Of a picture or another attachment that is no text, the store keeps this many bytes.
@@ -71,7 +71,7 @@ def _shortened_body(mail: mime.Part) -> bytes:
         return body
     texts: list[bytes] = []
     others: list[bytes] = []
-    for part in mime.walk(mail):
+    for part in structure.walk(mail):
         if not part.type.startswith((b"multipart/", b"message/")):
             (texts if part.type.startswith(b"text/") else others).append(part.body)
     shares = allowances.fair_shares([len(text) for text in texts], _MAX_TEXT)

@@ -31,7 +31,8 @@ def fair_shares(sizes: Sequence[int], total: int) -> list[int]:
 
 
 def within(texts: list[str], total: int) -> list[str]:
-    """The texts, cut to their fair shares of `total` characters."""
+    """The texts, each once, cut to their fair shares of `total` characters."""
+    texts = list(dict.fromkeys(texts))
     if sum(map(len, texts)) <= total:
         return texts
     shares = fair_shares([len(text) for text in texts], total)

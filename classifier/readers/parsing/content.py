@@ -2,6 +2,8 @@
 
 import re
 
+from attrs import evolve
+
 from classifier.readers.parsing import (
     allowances,
     charsets,
@@ -12,6 +14,7 @@ from classifier.readers.parsing import (
     parameters,
     plain,
     report,
+    structure,
 )
 
 # In characters: about what a mail program's list shows. The rest of each follows the body.
@@ -21,7 +24,7 @@ MAX_BODY, MAX_ATTACHED = 500_000, 250_000
 # In characters, for all the links, and for what the allowances of the header left over.
 MAX_LINKS, MAX_LEFT_OVER = 50_000, 50_000
 # The bytes of text and HTML that are decoded, of which most may be markup or blanks.
-MAX_SOURCE = 16_000_000
+MAX_SOURCE = 10_000_000
 
 _META_CHARSET = re.compile(rb"<(?:meta[^<>]*charset|\?xml[^<>]*encoding)=[\"']?([\w-]+)", re.I)
 _ADDRESS = re.compile(r"<[^<>]*+>|(?<!\S)[^\s@]*+@\S++")
@@ -31,17 +34,20 @@ class Content:
     """Reads a mail that `delivery.original` has given."""
 
     def __init__(self, mail: mime.Part) -> None:
-        self._mail = mail
-        self._pages = html.Pages()
+        #: The targets of links, each once, in order.
+        self._links: dict[str, None] = {}
         #: The parts that hold text, and the lines of inner headers, in the order of reading.
         self._shown: list[mime.Part | bytes] = []
         self._attached: list[mime.Part | bytes] = []
         self._names: list[bytes] = []
         #: That of the first text part to name one. Raw 8-bit headers are written in it too.
         self._charset = b""
-        parts = mime.walk(mail)
+        parts = structure.walk(mail)
         self._top = next(parts)
         self._add(self._top)
+        if wrapped := report.parts(self._top):
+            self._add(evolve(next(parts, self._top), body=b""))  # The report is the first part.
+            self._shown.append(mime.of_fields([], report.variable_text(wrapped[0]).encode()))
         for part in parts:
             self._shown += [part.get(name) for name in (b"from", b"subject") if name in part.values]
             self._add(part)
@@ -53,13 +59,11 @@ class Content:
         sender, rest_of_sender = self._sender()
         names, more_names = allowances.split("\n".join(map(self._header, self._names)), MAX_NAMES)
         texts = self._texts([*self._shown, *self._attached])
-        if texts and (wrapped := report.parts(self._mail)):
-            texts = [report.variable_text(x) if x == _squeezed(wrapped[0]) else x for x in texts]
         left_over = [self._rest_of_subject, rest_of_sender, more_names]
         rest = [
             names,
             *allowances.within(texts[: len(self._shown)], MAX_BODY),
-            *allowances.within(list(self._pages.links), MAX_LINKS),
+            *allowances.within(list(self._links), MAX_LINKS),
             *allowances.within(texts[len(self._shown) :], MAX_ATTACHED),
             *allowances.within(left_over, MAX_LEFT_OVER),
         ]
@@ -70,14 +74,16 @@ class Content:
             self._names.append(name)
         if b"" in part.values:  # Lines of the header that are no field.
             stray = b"\n".join([value for name, value in part.fields if not name])
-            self._shown.append(mime.Part([], stray, 0, {}, media.PLAIN, {}))
+            self._shown.append(mime.of_fields([], stray))
         if part.type.startswith(b"text/"):
             self._charset = self._charset or part.parameters.get(b"charset", b"")
             (self._attached if part.is_attached() else self._shown).append(part)
 
     def _header(self, value: bytes) -> str:
         text = charsets.header(value, self._charset)
-        return text if text.isascii() and text.isprintable() else _squeezed(text)
+        return (
+            text if text.isascii() and text.isprintable() else allowances.without_blank_runs(text)
+        )
 
     def _sender(self) -> tuple[str, str]:
         """The sender's line, which always has the address, and the rest of a long name."""
@@ -97,7 +103,9 @@ class Content:
     def _texts(self, parts: list[mime.Part | bytes]) -> list[str]:
         sizes = [len(part if isinstance(part, bytes) else part.body) for part in parts]
         return [
-            self._header(part) if isinstance(part, bytes) else _squeezed(self._text(part, share))
+            self._header(part)
+            if isinstance(part, bytes)
+            else allowances.without_blank_runs(self._text(part, share))
             for part, share in zip(parts, allowances.fair_shares(sizes, MAX_SOURCE), strict=True)
         ]
 
@@ -106,15 +114,17 @@ class Content:
         if part.type == media.HTML:
             if not charset and (meta := _META_CHARSET.search(data, 0, 2000)):
                 charset = meta[1]
-            return self._pages.read(charsets.text(data, charset))
+            return self._page(charsets.text(data, charset))
         if part.type == media.CALENDAR:
             text, page = plain.invitation(charsets.text(plain.unfolded(data), charset))
-            return f"{text}\n{self._pages.read(page)}"
+            return f"{text}\n{self._page(page)}"
         text = charsets.text(data, charset)
         if part.parameters.get(b"format", b"").lower() == b"flowed":
             deletes_space = part.parameters.get(b"delsp", b"").lower() == b"yes"
             return plain.unflowed(text.replace("\r\n", "\n"), deletes_space)
         return text
 
-
-_squeezed = allowances.without_blank_runs
+    def _page(self, source: str) -> str:
+        page = html.read(source)
+        self._links.update(dict.fromkeys(page.links))
+        return page.text

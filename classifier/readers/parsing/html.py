@@ -1,83 +1,82 @@
-"""The text that an HTML mail shows, and where its links lead. Nothing is ever fetched."""
+"""The text that an HTML or SVG page shows, and where its links lead. Nothing is ever fetched."""
 
 import re
+from collections.abc import Iterable
 
-from classifier.readers.parsing import css, visibility
+from attrs import frozen
 
-# An HTML5 parser's time grows with the square of the depth, and of the attribute names. Gmail
-# itself cuts a mail off at 102 KB. Past these limits, tags are only cut out and all text counts.
-MAX_TAGS, MAX_LENGTH = 8000, 250_000
-# It also grows with the square of a tag's attributes, and of unclosed `<b>` and its like.
-# Up to these sizes that does no harm; above them, such markup is defused first.
-_HARMLESS_TAGS, _HARMLESS_LENGTH = 800, 30_000
+from classifier.readers.parsing import certainty, css, markup, tags, visibility
 
-_ATTRIBUTE = (
-    r"""(?>[\s/]*+[^\s/<>][^\s/<>=]*+(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|(?!["'])[^\s<>]*+))?)"""
-)
-_OVERGROWN = re.compile(rf"<(?=/?[a-zA-Z])(?!{_ATTRIBUTE}{{1,40}}[\s/]*+>)", re.A)
-_FORMATTING = r"(?=(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/>])"
-_OPENING, _CLOSING = (re.compile(start + _FORMATTING, re.I | re.A) for start in ("<", "</"))
-_ROOT = re.compile(r"<(?=html|body)", re.I | re.A)
-# Words part at these tags, and run on across the others, as in `V<b>i</b>agra`.
-_BLOCK = re.compile(
-    r"<(?<!\s<)"  # A tag that follows a space needs no other.
-    r"(?!/?+[afis])"  # A quick way out for the commonest tags. None below may start like these.
-    r"(?=t[dh]|br|/?(?:p\b|div|li\b|h[1-6r]|ta|ce|bl|pre|d[dt]|op))",
-    re.I | re.A,
-)
-_TAG = re.compile(r"<[^<>]*+>")
-_NEVER_SHOWN = "script,style,title,template,iframe,noembed,noframes"
-_ON_SCREEN = (None, "", "all", "screen")
-_TARGETS = ("href", "src", "action")
+# With this many characters or pieces probably hidden, the page is also read without them.
+_MUCH_HIDDEN_TEXT, _MANY_HIDDEN_PIECES = 200, 8
+
+_XML = {"math", "svg"}
+_SHOWN_AS_WRITTEN = ("plaintext", "textarea", "xmp")
+# Outlook shows what other programs take for a comment.
+_FOR_OUTLOOK = "!--[if"
+_OUTLOOK_SETTINGS = re.compile(r"<(xml|style)\b.*?(?:</\1>|\Z)", re.S | re.I)
+_GENERATED_TEXT = re.compile(r"""content\s*+:\s*+(?:"([^"]*+)"|'([^']*+)')""")
 
 
-class Pages:
-    """Reads the HTML parts of one mail, which share its limits."""
+@frozen
+class Page:
+    """What a page shows."""
 
-    def __init__(self) -> None:
-        #: The targets of links, forms and pictures so far, each once, in order.
-        self.links: dict[str, None] = {}
-        self._tags = self._length = 0
-
-    def read(self, markup: str) -> str:
-        """The visible text, on one line."""
-        markup, rest = _cut(markup, MAX_TAGS - self._tags, MAX_LENGTH - self._length)
-        self._tags += markup.count("<")
-        self._length += len(markup)
-        if self._tags > _HARMLESS_TAGS or self._length > _HARMLESS_LENGTH:
-            markup = _defused(markup)
-        shown = self._shown(_BLOCK.sub(" <", markup)) if markup else ""
-        return " ".join(shown.split() + _TAG.sub(" ", rest).split())
-
-    def _shown(self, markup: str) -> str:
-        from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
-
-        tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
-        unseen = tree.css(_NEVER_SHOWN)
-        styles = [node for node in unseen if node.tag == "style"]
-        sheet = "\n".join([n.text() for n in styles if n.attributes.get("media") in _ON_SCREEN])
-        rules = css.rules(sheet) if sheet else []
-        for node in reversed(unseen):
-            node.decompose()
-        for node in tree.css("[href],[src],[action]"):
-            attributes = node.attributes
-            for target in filter(None, map(attributes.get, _TARGETS)):
-                if not target.startswith(("data:", "cid:", "#")):
-                    self.links["".join(target.split())] = None
-        return visibility.visible_text(tree.body, rules) if tree.body else ""
+    #: On one line. Where much of it is probably hidden, a line without that comes first.
+    text: str
+    #: The targets of links, forms and pictures, in order.
+    links: list[str]
 
 
-def _cut(markup: str, tags: int, length: int) -> tuple[str, str]:
-    """The longest start within both limits that ends before a tag, and the rest."""
-    end = len(markup) if len(markup) <= length else max(markup.rfind("<", 0, length), 0)
-    if end > tags and markup.count("<", 0, end) > tags:
-        end = len(markup) - len(markup.split("<", tags + 1)[-1]) - 1
-    return markup[:end], markup[end:]
+def read(source: str) -> Page:
+    """The page's text and links. Text is left out only where it is certain that nobody sees it."""
+    texts, tokens = markup.tokenize(source)
+    known = {token: tags.read(token) for token in dict.fromkeys(tokens)}
+    in_order, distinct = [known[token] for token in tokens], known.values()
+    gaps = [tag.gap for tag in in_order]
+    holders = [tag for tag in distinct if tag.content]
+    sheet = "\n".join([tag.content for tag in holders if tag.name == "style"])
+    rules = css.rules(sheet) if sheet else {}
+    # In SVG and XHTML any element may end itself, as in `<title/>`, and hold further markup.
+    is_xml = source.startswith("<?xml") or not _XML.isdisjoint([tag.name for tag in distinct])
+    lines = []
+    if styles := visibility.suspect_styles(distinct, rules):
+        hidden, seams = visibility.probably_hidden(in_order, styles)
+        if hidden and not is_xml:
+            texts = _blanked(texts, certainty.surely_hidden(in_order, sheet))
+        sizes = [size for number in hidden if (size := len(texts[number].strip()))]
+        if len(sizes) + len(seams) >= _MANY_HIDDEN_PIECES or sum(sizes) >= _MUCH_HIDDEN_TEXT:
+            lines.append(_line(_blanked(texts, hidden), _blanked(["", *gaps], seams)[1:]))
+    lines.append(_line(texts, gaps))
+    captions = [
+        *[_shown_content(tag, rules, is_xml) for tag in holders],
+        *dict.fromkeys([caption for tag in distinct for caption in tag.captions]),
+        *map("".join, _GENERATED_TEXT.findall(sheet)),
+    ]
+    lines.append(_line([markup.without_tags(" ".join(captions))], []))
+    return Page("\n".join(filter(None, lines)), [link for tag in distinct for link in tag.links])
 
 
-def _defused(markup: str) -> str:
-    """The page with unknown inline tags, `<x-b>`, for those that make a parser repeat itself."""
-    markup = _CLOSING.sub("</x-", _OPENING.sub("<x-", _OVERGROWN.sub("&lt;", markup)))
-    # Every further `<html>` or `<body>` would add its attributes to the first.
-    pieces = _ROOT.split(markup)
-    return "<x-".join(["<".join(pieces[:3]), *pieces[3:]])
+def _shown_content(tag: tags.Tag, rules: visibility.Rules, is_xml: bool) -> str:
+    """What a comment, a `<style>`, a `<textarea>` or their like holds, if it may be shown."""
+    if not tag.name:
+        is_shown = tag.content.startswith(_FOR_OUTLOOK)
+        return _OUTLOOK_SETTINGS.sub("", f"<{tag.content}") if is_shown else ""
+    if tag.name in _SHOWN_AS_WRITTEN:
+        return tag.content.replace("<", "&lt;")
+    given = visibility.declarations(tag, rules)
+    is_displayed = "all" in given or given.get("display", "none") != "none"
+    return tag.content if is_displayed or (is_xml and "<" in tag.content) else ""
+
+
+def _blanked(texts: list[str], numbers: Iterable[int]) -> list[str]:
+    kept = texts.copy()
+    for number in numbers:
+        kept[number] = ""
+    return kept
+
+
+def _line(texts: list[str], gaps: list[str]) -> str:
+    pieces = [""] * (len(texts) + len(gaps))
+    pieces[::2], pieces[1::2] = texts, gaps
+    return " ".join(markup.decoded("".join(pieces)).split())

@@ -2,8 +2,9 @@
 
 import re
 
-from classifier.readers.parsing import charsets, mime
+from classifier.readers.parsing import charsets, mime, structure
 
+_ORIGINAL = b"x-spam-type=original"
 # The words of the standard report's fixed lines, in every version's wording.
 _FIXED_WORDS = frozenset(
     """a address an analysis and any as attached be been can clients completely confirm contain
@@ -13,9 +14,12 @@ _FIXED_WORDS = frozenset(
     software some spam system t text that the this to unsafe view virus was wish with you your
     block""".split()  # noqa: SIM905  A list would fill a page.
 )
-_WORD = re.compile(r"[^\W\d_]++")
-# The name of the machine, and whom to ask.
-_LOCAL_NAMES = re.compile(r'(?<=on the system )"[\w.-]{1,80}+"|(?<=, see\n).{1,60}(?= for details)')
+_WORD = re.compile(r"\w++")
+# The gaps in those lines: the name of the machine, whom to ask, and the score.
+_FILLED_IN = re.compile(
+    r'(?<=on the system )"[\w.-]{1,80}+"|(?<=, see\n).{1,60}(?= for details)'
+    r"|[\d.]{1,7}+(?= points,| required\))"
+)
 # The start of the original, and the table's rows: points, a rule's name and its description.
 _PREVIEW = re.compile(r"^Content preview:(.{0,120}+(?:\n .{0,120}+){0,6})$", re.M)
 _ROW = re.compile(r"^ {0,2}-?\d[\d.]*+ [A-Z_]\w*+( .*+(?:\n {20}.*+)*+|$)", re.M)
@@ -28,16 +32,19 @@ _LOCAL_HOP = re.compile(rb"\swith\s++(?:LMTP|local|POP3|IMAP)|from userid|invoke
 
 def parts(mail: mime.Part) -> tuple[str, mime.Part] | None:
     """The report's text and the mail that it encloses, if the mail is built like a report."""
-    if mail.type != b"multipart/mixed" or b"x-spam-type=original" not in mail.body[: mime.MAX_HEAD]:
+    if mail.type != b"multipart/mixed" or mail.body.find(_ORIGINAL, 0, mime.MAX_HEAD) < 0:
         return None
-    found = [mime.read(part) for part in mime.children(mail, 3)]
+    found = [mime.read_part(part) for part in structure.children(mail, 3)]
     if len(found) != 2:
         return None
     text, attached = found
     is_original = attached.type in (b"message/rfc822", b"text/plain")
-    if text.type != b"text/plain" or not is_original or b"x-spam-type" not in attached.parameters:
+    is_text = text.type == b"text/plain" and b"" not in text.values and not text.is_ambiguous
+    if not (is_text and is_original and b"x-spam-type" in attached.parameters):
         return None
-    return charsets.text(text.data()), mime.read(attached.body)
+    return charsets.text(text.data(), text.parameters.get(b"charset", b"")), mime.read(
+        attached.body
+    )
 
 
 def is_standard(text: str) -> bool:
@@ -73,7 +80,7 @@ def _is_local(hop: bytes) -> bool:
 
 
 def _free_lines(text: str) -> list[str]:
-    rest = _ROW.sub("", _PREVIEW.sub("", _LOCAL_NAMES.sub("", text), 1))
+    rest = _ROW.sub("", _PREVIEW.sub("", _FILLED_IN.sub("", text), 1))
     return [line for line in rest.split("\n") if not _is_fixed(line)]
 
 

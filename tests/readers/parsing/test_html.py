@@ -2,114 +2,142 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier.readers.parsing import html
+from classifier.readers.parsing import html, markup
 
-LARGE = "<i></i>" * 500
+MANY_TAGS = "<i></i>" * 5000
 PIECES = [
     *("<style>", "</style>", "<p style='", "'>", "<b>", "</b>", "<table>", "<td bgcolor=", ">"),
     *("color:", "font-size:", "rgb(", "1e999", "9" * 400, "-", ".", ",", ";", "{", "}", "/*", "*"),
     *("<frameset>", "<svg>", "<template>", "<script>", "<!--", "<a href>", "&#xd800;", "\0", " "),
+    *("&#" + "9" * 5000, "<p hidden>", "</p>", "<!--[if", "<p style=display:inline>", "</", "İ"),
 ]
 
 
-def shown(markup):
-    return html.Pages().read(markup)
+def shown(source):
+    return html.read(source).text
 
 
-@pytest.mark.parametrize("padding", ["", LARGE], ids=["small", "large"])
+@pytest.mark.parametrize("padding", ["", MANY_TAGS], ids=["small", "large"])
 @pytest.mark.parametrize(
     "hidden",
     [
         *("<!-- X -->", "<script>X</script>", "<style>X{}</style>", "<title>X</title>"),
-        *("<p hidden>X</p>", "<template><p>X</p></template>", "<font color=White>X</font>"),
+        *("<p hidden>X</p>", "<font color=White>X</font>", "<input type=hidden value=X>"),
         *(
             f"<span style='{style}'><b>X</b></span>"
             for style in [
-                *("display:none", "DISPLAY : None !important", "display:/**/none", "opacity:0"),
-                *("visibility:hidden", "font-size:0", "font-size:1px", "font:0.01em a"),
-                *("color:#FEFEFE", "color:rgb(255, 255, 255)", "color:rgba(0,0,0,0)"),
-                *("color:transparent", "color:#ffffff00", "color:rgb(100%,100%,100%)"),
-                *("color:hsl(0,0%,100%)", "color:#fff;background:#fff none", "opacity:5%"),
-                *(
-                    "color:green;background:#008000",
-                    "font:normal 0px Arial",
-                    "clip-path:inset(100%)",
-                ),
-                *("clip:rect(0,0,0,0);position:absolute", "position:absolute;left:-9999px"),
-                "display:block;height:0;overflow:hidden",
+                *("display:none", "DISPLAY : None !important", "opacity:0", "visibility:hidden"),
+                *("font-size:0", "color:#FFF", "color:transparent", 'font-family:"A B";opacity:0'),
+            ]
+        ),
+        "<div style='display:none'><p style='display:block'>X</p></div>",
+    ],
+)
+def test_text_that_is_surely_hidden_is_dropped(hidden, padding):
+    assert shown(f"{padding}before {hidden} after") == "before after"
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        *(
+            f"<span style='{style}'><b>X</b></span>"
+            for style in [
+                *("display:/**/none", "font-size:1px", "font:0.01em a", "color:#FEFEFE"),
+                *("color:rgb(255, 255, 255)", "color:rgba(0,0,0,0)", "color:rgb(100%,100%,100%)"),
+                *("opacity:5%", "clip-path:inset(100%)", "clip:rect(0,0,0,0);position:absolute"),
+                *("position:absolute;left:-9999px", "display:block;height:0;overflow:hidden"),
                 "color:#123;background:#112233",
             ]
         ),
-        "<div style='max-height:0;overflow-y:hidden'>X</div><p style='text-indent:-9999px'>X</p>",
-        "<div style='font-size:0'><p style='font-size:1em'>X</p></div>",
+        "<template><p>X</p></template>",
         "<table bgcolor=black><tr><td><font color=#000000>X</font></table>",
-        "<div style='display:none'><p style='display:block'>X</p></div>",
         "<style>.a, #b {display: none}</style><p class='z a'>X</p><p id=b>X</p>",
-        "<style>div b {font-size: 0}</style><div><p><b>X</b></p></div>",
-        "<style>p.a {display: none} p {display: block}</style><p class=a>X</p>",
+        "<style>div > b {font-size: 0}</style><div><b>X</b></div>",
     ],
 )
-def test_hidden_text_is_not_visible(hidden, padding):
-    assert shown(f"{padding}before {hidden} after") == "before after"
+def test_much_text_that_is_probably_hidden_is_read_apart_from_the_rest(hidden):
+    without, whole = shown(f"buy {hidden} " * 8).splitlines()
+    assert without.split() == ["buy"] * 8
+    assert whole.count("X") >= 8
+
+
+@pytest.mark.parametrize(
+    "seam", ["<div style=display:inline>a</div>", "<div class=no style=display:none>x</div>a"]
+)
+def test_a_block_that_breaks_no_line_parts_no_word(seam):
+    assert shown(f"vi{seam}gra " * 8).split()[:8] == ["viagra"] * 8
 
 
 @pytest.mark.parametrize(
     "visible",
     [
         "<div style='font-size:0'><p style='font-size:14px'>X</p></div>",
+        "<div style='font-size:0'><table><td>X</table></div>",
         "<div style='visibility:hidden'><p style='visibility:visible'>X</p></div>",
+        "<html style='background:#000'><p style='color:#fff'>X",
         "<body bgcolor=navy text=white>X",
+        "<div color=white>X</div>",
         "<div style='background:url(a.png)'><font color=white>X</font></div>",
         "<font color=white><a href=x>X</a></font>",
-        "<p style='height:0;opacity:0.5;margin-left:-5px'>X</p>",
         "<style>@media print {p {display:none}} p:hover {display:none}</style><p>X</p>",
-        "<style>.other p {display:none}</style><p>X</p>",
         "<style>p {display:none}</style><p style='display:block'>X</p>",
-        "<noscript>X</noscript>",
-        "<style media=print>p {display:none}</style><p>X</p>",
-        "<style>.a {display:none} @media screen {.a {display:block}}</style><p class=a>X</p>",
         "<style>.a {display:block !important}</style><p class=a style='display:none'>X</p>",
-        "<style>body > p {display:none}</style><div><p>X</p></div>",
-        "<p style='background-image:none;background-color:#000;color:#fff'>X</p>",
-        "<p style='background-color:#fff;background:#000;color:#fff'>X</p>",
-        "<p style='left:-9999px'>X</p>",
-        "<span style='height:0;overflow:hidden'>X</span>",
-        *(f"<p style='font-size:{size}'>X</p>" for size in ("2mm", "1pc", "2ex", "2vh")),
+        "<p style='display:block!important;display:none'>X</p>",
+        "<p hidden>hidden<p>X",
+        "<table hidden>X</table>",
+        "<p><font size=5></p><div style='font-size:0'>X</div>",
+        *("<noscript>X</noscript>", "<textarea>X</textarea>", "<svg><title/><text>X</text></svg>"),
+        *("<svg><text><![CDATA[X]]></text></svg>", "<style style=display:block>X</style>"),
+        *("<img alt=X>", "<input type=submit value=X>", "<style>p:after {content: 'X'}</style><p>"),
+        "<!--[if mso]><xml><o:DPI>96</o:DPI></xml><p>X</p><![endif]-->",
+        *("<a title='<!--'>X", "<a b=c='><!-->X", "<style><!--</style>X", "<!-- --!>X"),
     ],
 )
-def test_text_that_only_looks_hidden_is_visible(visible):
+def test_text_that_a_reader_can_see_is_kept(visible):
     assert shown(visible) == "X"
 
 
-@pytest.mark.parametrize("padding", ["", LARGE], ids=["small", "large"])
+@pytest.mark.parametrize("padding", ["", MANY_TAGS], ids=["small", "large"])
 def test_words_run_across_inline_tags_and_part_at_blocks(padding):
-    markup = "V<b>i</b><!-- x -->&#97;gra<p>one</p>two<br>three<table><td>four<td>five</table>six"
-    assert shown(padding + markup) == "Viagra one two three four five six"
+    source = "V<b>i</b><!-- x -->&#97;gra<p>one</p>two<br>three<table><td>four<td>five</table>six"
+    assert shown(padding + source) == "Viagra one two three four five six"
 
 
-def test_link_targets_are_kept_once_each():
-    pages = html.Pages()
-    pages.read("<a href='http://a/?x&amp;y'>1</a><a href='#top'>2</a><img src='data:image/png,A'>")
-    pages.read("<form action=http://b><img src=http://c><a href='http://a/?x&y'>")
-    assert list(pages.links) == ["http://a/?x&y", "http://b", "http://c"]
+@pytest.mark.parametrize("name", ["section", "article", "header", "footer", "form"])
+def test_sections_part_words(name):
+    assert shown(f"one<{name}>two</{name}>three") == "one two three"
+
+
+def test_the_targets_of_links_forms_and_pictures_are_kept():
+    page = html.read(
+        "<a href='http://a/?x&amp;y&copy=1'>1</a><a href='#top'>2</a><img src='data:image/png,A'>"
+        f"{MANY_TAGS}<form ACTION = http://b><img src=http://c src=http://d>"
+    )
+    assert page.links == ["http://a/?x&y&copy=1", "http://b", "http://c"]
 
 
 @pytest.mark.parametrize(
-    "markup",
+    "source",
     [
-        "<div>" * 100_000,
-        "".join(f"<b x={n}><p>" for n in range(20_000)),
+        "<div>" * (markup.MAX_TAGS + 5),
+        "".join(f"<b hidden x={n}><p></i>" for n in range(5000)),
         "<a " + " ".join(f"a{n}" for n in range(100_000)) + ">",
-        "".join(f"<body a{n} b{n} c{n} d{n} e{n} f{n}>" for n in range(7000)),
-        "".join(f"<i a{n} b{n} c{n} d{n}>" + " " * 99 for n in range(7000)),
+        "<style>"
+        + "a " * 100_000
+        + "{color:red}"
+        + "{" * 100_000
+        + "content:" * 50_000
+        + "</style>",
+        "<p style='" + " " * 200_000 + "'>",
     ],
-    ids=["depth", "unclosed", "attributes", "bodies", "length"],
+    ids=["depth", "unclosed", "attributes", "sheet", "style"],
 )
-def test_markup_that_stalls_a_browser_is_read_to_its_end(markup):
-    assert shown(markup + " the end").endswith("the end")
+def test_markup_that_stalls_a_browser_is_read_to_its_end(source):
+    assert shown(source + "<hr> the <b>e</b>&#110;d").endswith("the end")
 
 
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), min_size=10))
 def test_no_markup_makes_it_raise_or_lose_what_came_before(pages):
-    for markup in pages:
-        assert shown(f"<h1 style='color:red;font-size:9px'>first</h1>{markup}").startswith("first")
+    for source in pages:
+        assert "first" in shown(f"<h1>first</h1>{source}").encode().decode()
