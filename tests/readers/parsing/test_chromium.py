@@ -64,7 +64,8 @@ def generated(seed):
 
     def piece():
         name = chance.choice(COMMON if chance.random() < 0.65 else RARE.split())
-        rule = f"{chance.choice(SELECTORS)}{{{chance.choice(OTHER)}{chance.choice(['', '!important'])}}}"
+        weight = chance.choice(["", "!important"])
+        rule = f"{chance.choice(SELECTORS)}{{{chance.choice(OTHER)}{weight}}}"
         kinds = {
             f'<{name} style="{declarations()}">': 8,
             f"<{name} {chance.choice(ATTRIBUTES)}>": 4,
