@@ -8,7 +8,7 @@ from itertools import chain, product
 
 from attrs import frozen
 
-from classifier import bulk, folds, registry
+from classifier import bulk, folds, registry, shuffling
 from classifier.errors import Advice, IllegalArgumentException, Setting, message, one_line, prefixed
 from classifier.evaluation import Evaluation
 from classifier.labels import unify
@@ -60,15 +60,19 @@ def compare(
     names: Sequence[str] = (),
     *,
     seed: int = 0,
+    shuffle: int | None = None,
     spam_label: str | None = None,
     workers: Workers | None = None,
     note: Callable[[str], None] = lambda text: None,
 ) -> list[Result]:
     """The named classifiers, or all that suit the data, from the fewest errors to the most.
 
+    `seed` deals the folds, and `shuffle` is the seed for `shuffling.training_order`.
     A named one that fails raises IllegalArgumentException; any other is left out, with a `note`.
     """
-    training = _parsed(records, workers)
+    parsed = _parsed(records, workers)
+    order = shuffling.training_order([record.true_label() for record in parsed], shuffle, note)
+    training = [parsed[position] for position in order]
     trials = (
         cross_validation(training, seed) if test is None else [(training, _parsed(test, workers))]
     )
@@ -103,9 +107,10 @@ def _parsed(records: Iterable[Record], workers: Workers | None) -> list[Record]:
 
 def _suits(name: str, record: Record) -> bool:
     try:
-        return isinstance(record.body, registry.get(name).accepts)
+        cls = registry.get(name)
     except IllegalArgumentException:
         return True  # Its trial will say what is broken.
+    return isinstance(record.body, cls.accepts) and not cls.only_when_named
 
 
 def _run(trials: Sequence[Trial], spam_label: str | None, job: tuple[str, int]) -> Outcome:

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, TextIO
 
-from classifier import folds
+from classifier import folds, shuffling
 from classifier.core.base import Classifier
 from classifier.core.classifiable import Classifiable
 from classifier.errors import IllegalArgumentException
 from classifier.labels import best
 from classifier.settings import Trainer
+from classifier.validation import check_lists
 
 #: Label -> the natural log of an unnormalised probability, as `Classifier.scores` gives it.
 Scores = dict[str, float]
@@ -32,6 +33,16 @@ def train_and_score(
     cross-validation. For a classifier that gives no scores, the model is a `Committee`.
     Raises IllegalArgumentException on data that cannot train.
     """
+    check_lists(data, labels)
+    order = shuffling.training_order(labels)
+    model, scores = _in_order(train, [data[p] for p in order], [labels[p] for p in order])
+    by_position = dict(zip(order, scores, strict=True))
+    return model, [by_position[position] for position in range(len(data))]
+
+
+def _in_order(
+    train: Trainer, data: Sequence[Any], labels: Sequence[str]
+) -> tuple[Classifier, list[Scores]]:
     model = train(data, labels)
     if len(model.scores_many(data[:1])[0]) == 1:
         model = Committee(train, data, labels)
@@ -97,6 +108,6 @@ def _fold_models(
 ) -> Iterator[tuple[Classifier, list[int]]]:
     """For each fold that leaves two labels to train on, a model of the rest, and its positions."""
     for rest, tested in folds.splits(labels, seed, parts):
-        random.Random(seed).shuffle(rest)  # A tree learns badly from data sorted by label.
+        random.Random(seed).shuffle(rest)  # In another order, a tree grows differently.
         if len({labels[position] for position in rest}) > 1:
             yield train([data[p] for p in rest], [labels[p] for p in rest]), tested

@@ -76,7 +76,8 @@ def label(
         strict=True,
     )
     calibration = Calibration.fit(stages[0].scores, labels)
-    chances = calibration.chances(log_odds)
+    blind_guess = 1 / len(set(labels))
+    chances = [max(chance, blind_guess) for chance in calibration.chances(log_odds)]
     return Labelling(
         suggested=most_useful(uncertainties),
         predicted=dict(zip(unknown, map(Guess, answers, chances), strict=True)),

@@ -12,6 +12,7 @@ from classifier.cli import options, output, report
 @click.option("-c", "--classifier", "names", metavar="NAME", multiple=True, help="[default: all]")
 @options.labelled_inputs
 @click.option("--seed", default=0, show_default=True, help="Deals the cross-validation's folds.")
+@options.shuffle
 @options.mistakes
 @options.as_json
 @options.plot
@@ -21,6 +22,7 @@ def command(
     test: Sequence[str],
     names: Sequence[str],
     seed: int,
+    shuffle: int | None,
     mistakes: bool,
     as_json: bool,
     plot: str | None,
@@ -45,6 +47,7 @@ def command(
             inputs.of(test) if test else None,
             names,
             seed=seed,
+            shuffle=shuffle,
             spam_label=inputs.options.spam_label,
             workers=workers,
             note=output.note,

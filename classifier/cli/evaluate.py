@@ -11,6 +11,7 @@ from classifier.cli import options, output, report
 @options.model
 @click.option("--train", metavar="DATA", multiple=True, help="Train on this first; repeatable.")
 @options.training
+@options.shuffle
 @options.labelled_inputs
 @options.threshold
 @click.option("--each", is_flag=True, help="First print every input's predicted label.")
@@ -25,6 +26,7 @@ def command(
     train: Sequence[str],
     name: str | None,
     assignments: Sequence[str],
+    shuffle: int | None,
     threshold: float | None,
     each: bool,
     mistakes: bool,
@@ -43,8 +45,12 @@ def command(
     from classifier.evaluation import Evaluation
     from classifier.parallel import Workers
 
-    if bool(train) == bool(model_path or store) or (not train and (name or assignments)):
-        raise click.UsageError("Give either -m MODEL, or --train DATA with any -c and --set.")
+    if bool(train) == bool(model_path or store) or (
+        not train and (assignments or shuffle is not None)
+    ):
+        raise click.UsageError(
+            "Give either -m MODEL, or --train DATA with any --set and --shuffle."
+        )
     if plot:
         plots.file_format(plot)
     records, spam_label = inputs.records(), inputs.options.spam_label
@@ -52,10 +58,16 @@ def command(
     with Workers(scheduler) as workers:
         if train:
             model = bulk.train(
-                name, output.counted(inputs.of(train)), assignments, workers, spam_label
+                name,
+                output.counted(inputs.of(train)),
+                assignments,
+                workers,
+                spam_label,
+                shuffle=shuffle,
+                note=output.note,
             )
         else:
-            model = options.load_model(model_path, store)
+            model = options.load_model(model_path, store, name)
         predictions = bulk.predict(model, records, workers, threshold, spam_label)
         evaluation = Evaluation.of(map(listing.add, predictions))
     output.note_merged(evaluation.merged)

@@ -1,7 +1,6 @@
 """What the commands print with."""
 
 import json
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -40,12 +39,6 @@ def note_merged(spellings: Mapping[str, str]) -> None:
 def json_line(value: object) -> str:
     """The value as one line of strict JSON."""
     return json.dumps(value, allow_nan=False)
-
-
-def finite(scores: Mapping[str, float]) -> dict[str, float]:
-    """The scores as JSON can hold them: the largest float stands for infinity."""
-    largest = sys.float_info.max
-    return {label: max(-largest, min(float(score), largest)) for label, score in scores.items()}
 
 
 def percent(share: float | None) -> str:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from classifier.cli.output import aligned, finite, json_line, percent, table
+from classifier.cli.output import aligned, json_line, percent, table
 from classifier.core.email import Email
 from classifier.printable import excerpt, visible
+from classifier.scores import finite
 
 if TYPE_CHECKING:
     from classifier.bulk import Prediction

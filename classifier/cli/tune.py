@@ -1,32 +1,19 @@
 """`classifier tune`."""
 
-import math
-
 import click
 from attrs import asdict
 
-from classifier.cli import options, output
-
-
-def _rate(context: click.Context, parameter: click.Parameter, text: str | None) -> float | None:
-    if text is None:
-        return None
-    try:
-        rate = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        rate = math.nan
-    if not 0 <= rate <= 1:
-        raise click.BadParameter("give a share from 0 to 1, such as 0.01 or 1%.")
-    return rate
+from classifier.cli import options, output, rates
 
 
 @click.command("tune")
 @options.model
+@options.plugin
 @options.labelled_inputs
 @click.option(
     "--max-ham-lost",
     metavar="RATE",
-    callback=_rate,
+    callback=rates.parse,
     help="Also find the best that loses at most this share.",
 )
 @options.as_json
@@ -35,6 +22,7 @@ def command(
     inputs: options.Inputs,
     model_path: str | None,
     store: str | None,
+    name: str | None,
     max_ham_lost: float | None,
     as_json: bool,
     scheduler: str | None,
@@ -51,7 +39,7 @@ def command(
     from classifier.evaluation import Evaluation
     from classifier.parallel import Workers
 
-    model = options.load_model(model_path, store)
+    model = options.load_model(model_path, store, name)
     with Workers(scheduler) as workers:
         evaluation = Evaluation.of(bulk.predict(model, inputs.records(), workers))
     output.note_merged(evaluation.merged)

@@ -240,7 +240,7 @@ def test_a_deep_trees_lines_stay_short(run):
         ("classify --text a -m train.csv", "train.csv: line 2"),
         ("classify --text a -m ratio --threshold 0", "above 0"),
         ("classify --text a -m sample:trees/simple.txt --threshold 2", "does not apply"),
-        ("evaluate test.csv -m ratio -c bayes", "either -m"),
+        ("evaluate test.csv -m ratio --set a=b", "either -m"),
         ("evaluate test.csv -m ratio --plot out.gif", ".png"),
         ("tune test.csv -m sample:trees/simple.txt", "does not apply"),
         ("tune test.csv -m ratio --max-ham-lost lots", "from 0 to 1"),
