@@ -41,14 +41,16 @@ def names(table: Any) -> tuple[str, ...]:
 
 def describe(table: Any) -> Columns:
     """The names of a training table's columns, and whether they hold text or numbers."""
-    array = cells(table)
+    array, features = cells(table), names(table)
+    if len(set(features)) < len(features):
+        raise IllegalArgumentException("two columns of X have the same name; rename one")
     if array.dtype.kind not in "OUT":
         is_text = False
     elif array.shape[1] == 1:
         is_text = any(isinstance(cell, str | Classifiable) for cell in array.flat)
     else:
         is_text = any(isinstance(cell, str) and not is_number(cell) for cell in array.flat)
-    return Columns(names(table), None, "text" if is_text else "numbers")
+    return Columns(features, None, "text" if is_text else "numbers")
 
 
 def points(table: Any, columns: Columns, width: int | None) -> list[Classifiable]:
@@ -96,6 +98,4 @@ def _numbers(array: NDArray[Any], columns: Columns) -> list[Classifiable]:
     if columns.kind == "weather":
         return [Weather(*row) for row in rows]
     features = columns.features or [f"x{number}" for number in range(array.shape[1])]
-    if len(set(features)) < len(features):
-        raise IllegalArgumentException("two columns of X have the same name; rename one")
     return [Row(dict(zip(features, row, strict=True))) for row in rows]

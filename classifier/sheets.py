@@ -4,8 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve
-
 from classifier import files, readers, writers
 from classifier.core.email import Email
 from classifier.errors import IllegalArgumentException
@@ -38,10 +36,10 @@ def read(path: files.PathLike, output: files.PathLike, options: Options) -> list
     if os.path.isfile(target) and os.path.getsize(target):
         # Users label rows in the output, so the same command a second time would erase them.
         is_older = path != "-" and os.path.getmtime(target) < os.path.getmtime(files.find(path))
-        if count := _labels_at_risk(records, layout, target, is_older):
+        if lost := _at_risk(records, layout, target, is_older):
             raise IllegalArgumentException(
-                f"{output}: {count} of its labels are not in {path}, and would be lost; "
-                "label that file instead, or write to another"
+                f"{output}: writing here would lose {lost}, which {path} lacks; "
+                f"run label on {output} instead, or write to another file"
             )
     return records
 
@@ -51,9 +49,17 @@ def write(
 ) -> None:
     """Write every row as it was, and beside it the columns `ADDED`, whole or not at all.
 
-    Those of an earlier round are replaced, unless the user has written in them.
+    Those of an earlier round are replaced, unless the user has written in `next_step`.
     """
     earlier = _earlier_answers(records)
+    if earlier and (layout := records[0].layout):
+        column = layout.header.index(earlier[-1])
+        marked = [record for record in records if record.cells[column] == LABEL_THIS]
+        if marked and all(record.label is None for record in marked):
+            options.note(
+                f"No row marked '{LABEL_THIS}' has a label yet; type them in your own column of "
+                f"labels, since {earlier[0]} is never read"
+            )
     rows = zip(records, _answers(len(records), found), strict=True)
     writers.write(output, earlier or ADDED, rows, options.note, overwrite=earlier)
 
@@ -78,21 +84,22 @@ def _earlier_answers(records: Sequence[Record]) -> list[str]:
     return []
 
 
-def _labels_at_risk(records: Sequence[Record], layout: Layout, output: str, is_older: bool) -> int:
-    """How many labels an earlier output holds that the records lack.
+def _at_risk(records: Sequence[Record], layout: Layout, output: str, is_older: bool) -> str:
+    """The labels or columns that an earlier output has and the records lack, in words, if any.
 
     If it `is_older` than their sheet, a label that they give otherwise has been corrected since.
     """
-    wanted = Options(label=None if layout.label is None else layout.header[layout.label])
-    earlier = readers.read_sheet(output, evolve(wanted, remembered=layout.columns))
+    earlier = list(readers.read_sheet(output, Options(remembered=layout.columns)))
+    header = earlier[0].layout.header if earlier and earlier[0].layout else ()
+    if own := [name for name in header if name not in layout.header and not name.startswith(ADDED)]:
+        return f"its column {own[0]}"
     given = defaultdict(list)
     for record in records:
         if record.label is not None:
             given[_gist(record)].append(record.label)
     pairs = ((each.label, given[_gist(each)]) for each in earlier if each.label is not None)
-    return sum(
-        not any(is_older or same(label, other) for other in others) for label, others in pairs
-    )
+    count = sum(not any(is_older or same(label, o) for o in others) for label, others in pairs)
+    return f"{count} of its labels" if count else ""
 
 
 def _gist(record: Record) -> object:

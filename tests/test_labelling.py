@@ -64,6 +64,7 @@ def test_the_sheet_comes_back_whole_with_answers_beside_it(run):
 
 def test_a_second_round_learns_the_new_labels_and_no_prediction(run):
     run("label", SHEET, "-o", "one.csv")
+    assert "has a label yet" in run("label", "one.csv", "-o", "too-soon.csv").stderr
     label_the_suggested("one.csv")
     assert "80 of 290 rows" in run("label", "one.csv", "-o", "two.csv").stdout
     one, two = rows_of("one.csv"), rows_of("two.csv")
@@ -106,16 +107,21 @@ def test_a_corrected_label_is_lost_only_if_the_output_holds_the_correction(run):
     assert rows_of("out.csv")[3]["Category"] == "spam"
 
 
-@pytest.mark.parametrize("column", ["predicted", "next_step"])
-def test_what_the_user_typed_in_our_columns_is_not_dropped_in_silence(run, column):
+def test_a_column_that_the_user_added_to_the_output_is_not_erased(run):
+    run("label", SHEET, "-o", "out.csv", "-c", "bayes")
+    save("out.csv", [row | {"Notes": ""} for row in rows_of("out.csv")])
+    assert "lose its column Notes" in run("label", SHEET, "-o", "out.csv", status=2).stderr
+
+
+def test_what_the_user_typed_in_next_step_is_kept(run):
     run("label", SHEET, "-o", "one.csv", "-c", "bayes")
     rows = rows_of("one.csv")
-    rows[100][column] = "my own note"
+    rows[100]["next_step"] = "my own note"
     save("one.csv", rows)
     assert "60 of 290" in run("label", "one.csv", "-o", "two.csv", "-c", "bayes").stdout
     run("label", "two.csv", "-o", "three.csv", "-c", "bayes")
     last = rows_of("three.csv")[100]
-    assert last[column] == "my own note"
+    assert last["next_step"] == "my own note"
     assert list(last)[3:] == ADDED + [f"{name}_2" for name in ADDED]
 
 
