@@ -1,0 +1,1 @@
+"""A model as JSON over HTTP. docs/api.md describes the requests."""
