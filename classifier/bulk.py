@@ -8,13 +8,15 @@ from typing import Any, TypeVar
 
 from attrs import frozen
 
-from classifier import extras, registry, settings, shuffling, thresholds
+from classifier import extras, modelfile, registry, settings, shuffling, thresholds
 from classifier.core.base import Classifier
 from classifier.core.email import Email
 from classifier.errors import Advice, IllegalArgumentException, Setting
 from classifier.labels import best, same, unify
 from classifier.parallel import Workers
-from classifier.readers.record import Body, Record, to_point
+from classifier.readers.learnable import learnable
+from classifier.readers.record import Body, Record, as_json, to_point
+from classifier.scores import finite, probability
 from classifier.validation import describe
 
 _Out = TypeVar("_Out")
@@ -35,6 +37,20 @@ class Prediction:
     record: Record
     label: str
     scores: dict[str, float]
+
+    @property
+    def probability(self) -> float | None:
+        """The chance that the label is right, by the model. None if the model gives no scores."""
+        return probability(self.scores, self.label)
+
+    def fields(self) -> dict[str, object]:
+        """The answer as JSON holds it, with the input's `id` if it has one."""
+        own = {} if self.record.id is None else {"id": as_json(self.record.id)}
+        return own | {
+            "source": self.record.source,
+            "label": self.label,
+            "scores": finite(self.scores),
+        }
 
     @property
     def is_wrong(self) -> bool:
@@ -79,7 +95,7 @@ def examples(
 ) -> tuple[list[Any], list[str]]:
     """The records' points, prepared for `cls`, and their labels with one spelling each."""
     data, labels = [], []
-    for record, point in _each(partial(_prepared, cls), records, workers):
+    for record, point in _each(partial(_prepared, cls), learnable(records), workers):
         data.append(point)
         labels.append(record.true_label())
     return data, unify(labels)
@@ -99,6 +115,7 @@ def train(
 
     `assignments` and `spam_label` are as for `settings.configure`, and `shuffle` is the seed for
     `shuffling.training_order`. `note` hears what was chosen.
+    The model remembers the columns of the table that the records came from.
     """
     records = iter(records)
     first = next(records, None)
@@ -106,9 +123,13 @@ def train(
         raise IllegalArgumentException("there is nothing to train on; the data holds no examples")
     cls = registry.get(name or default_name(first, note))
     trainer = settings.configure(cls, assignments, spam_label)
-    data, labels = examples(chain([first], records), workers, cls)
+    columns: list[modelfile.Columns] = []
+    data, labels = examples(_noting_columns(chain([first], records), columns), workers, cls)
     order = shuffling.training_order(labels, shuffle, note)
-    return trainer([data[each] for each in order], [labels[each] for each in order])
+    model = trainer([data[each] for each in order], [labels[each] for each in order])
+    # Where tables differ, a new one must have all that the fullest of them had.
+    modelfile.remember(model, max(columns, key=lambda each: len(each.features), default=None))
+    return model
 
 
 def default_name(record: Record, note: Callable[[str], None] = lambda text: None) -> str:
@@ -121,6 +142,15 @@ def default_name(record: Record, note: Callable[[str], None] = lambda text: None
     problem = f"Using the classifier {name}, the default for {kind}"
     note(Advice(problem, "choose another with {}", Setting("classifier")))
     return name
+
+
+def _noting_columns(records: Iterable[Record], found: list[modelfile.Columns]) -> Iterator[Record]:
+    """The records. The columns of each table among them are added to `found`."""
+    layout = None
+    for record in records:
+        if record.layout is not layout and (layout := record.layout):
+            found.append(layout.columns)
+        yield record
 
 
 def _each(

@@ -1,16 +1,22 @@
 """The format of every model but a tree: a `Classifier: <name> <version>` line, then JSON."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from attrs import asdict, frozen
 
 from classifier.errors import IllegalArgumentException
 
 _HEADER = re.compile(r"\ufeff?Classifier: (\S+) (\d{1,9})\s*")
+# The largest model file. It takes several times its size in memory.
+_MAX_BYTES = 1 << 30
+# How a file begins that may be longer than one block. Any other is at most a tree of one label.
+_OPENINGS = (b"Classifier: ", b"Feature: ")
+_BLOCK_BYTES = 1 << 20
 # The key under which a file, and the attribute under which a model, holds its `Columns`.
 _COLUMNS = "_trained_on"
 _COLUMNS_OPENING = f'{{"{_COLUMNS}":'
@@ -54,6 +60,21 @@ def parse_header(line: str) -> tuple[str, int] | None:
     return (match[1], int(match[2])) if match else None
 
 
+def read_text(file: BinaryIO) -> str:
+    """A model file's text. Raises IllegalArgumentException on one that can be no model."""
+    data = bytearray(file.read(_BLOCK_BYTES).removeprefix(codecs.BOM_UTF8))
+    while block := file.read(_BLOCK_BYTES):
+        if not data.startswith(_OPENINGS):
+            raise IllegalArgumentException("not a model, which begins 'Classifier:' or 'Feature:'")
+        data += block
+        if len(data) > _MAX_BYTES:
+            raise IllegalArgumentException(f"not a model, which is under {_MAX_BYTES >> 20:,} MB")
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        raise IllegalArgumentException("not a model, which is UTF-8 text") from error
+
+
 def write(stream: TextIO, name: str, version: int, state: Mapping[str, object]) -> None:
     """Save a model's state, which is anything that JSON holds."""
     stream.write(header(name, version) + json.dumps(state, separators=(",", ":")) + "\n")
@@ -90,8 +111,9 @@ def columns_of(model: object) -> Columns | None:
 
 
 def remember(model: object, columns: Columns | None) -> None:
-    """Have a model of any class remember its columns."""
-    vars(model)[_COLUMNS] = columns
+    """Have a model of any class, even a frozen one, remember its columns if there are any."""
+    if columns:
+        vars(model)[_COLUMNS] = columns
 
 
 def add_columns(saved: str, columns: Columns | None) -> str:

@@ -84,16 +84,18 @@ def load(path: files.PathLike, classifier: str | None = None) -> Classifier:
     With `classifier`, a name as for `get`, that one reads the file, and refuses another's.
     """
     cls = None if classifier is None else get(classifier)
-    with files.find(path).open(encoding="utf-8-sig", newline="\n") as file:
-        try:
-            stream = file if file.seekable() else io.StringIO(file.read())
-            name, _ = modelfile.parse_header(stream.readline()) or ("tree", None)
-            stream.seek(0)
-            return (cls or _registered_as(name)).load(stream)
-        except UnicodeDecodeError as error:
-            raise IllegalArgumentException(f"{path}: not a model, which is UTF-8 text") from error
-        except IllegalArgumentException as error:
-            raise IllegalArgumentException(message(error, path)) from error
+    try:
+        with files.find(path).open("rb") as file:
+            text, columns = modelfile.split_columns(modelfile.read_text(file))
+        # Unlike a StringIO, this takes one byte a character.
+        stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="\n")
+        name, _ = modelfile.parse_header(stream.readline()) or ("tree", None)
+        stream.seek(0)
+        model = (cls or _registered_as(name)).load(stream)
+    except IllegalArgumentException as error:
+        raise IllegalArgumentException(message(error, path)) from error
+    modelfile.remember(model, columns)
+    return model
 
 
 def save(model: Classifier, path: files.PathLike, mode: int = 0o666) -> None:
@@ -104,7 +106,9 @@ def save(model: Classifier, path: files.PathLike, mode: int = 0o666) -> None:
     files.check_holds_only_a_model(path)
     text = io.StringIO()
     model.save(text)
-    files.write_text(path, text.getvalue(), mode)
+    files.write_text(
+        path, modelfile.add_columns(text.getvalue(), modelfile.columns_of(model)), mode
+    )
 
 
 def _installed() -> dict[str, list[str]]:

@@ -88,6 +88,8 @@ class NaiveBayes(TextClassifier):
         model = cls.__new__(cls)
         with modelfile.reading(stream, "bayes", FORMAT) as state:
             vocabulary = set(state["unseen"]).union(*state["counts"].values())
+            if not state["counts"]:
+                raise ValueError("it has no labels")
             model._fit(state["delta"], vocabulary, state["mails"], state["counts"])
         return model
 

@@ -76,7 +76,7 @@ class Menu:
 
     def _test(self, model: Classifier) -> None:
         path = _under_data(_ask_path("Please enter the file you'd like to test: "))
-        options = evolve(self.options, labelled=False)
+        options = evolve(self.options.for_model(model), labelled=False)
         records = list(self._read(path, options))
         # The assignment's first transcript gives the weather to a tree for mail.
         first = records[0].body if records else None
@@ -92,7 +92,7 @@ class Menu:
         )
 
     def _score(self, model: Classifier) -> None:
-        records = self._read(self._or_sample(self.test_file), self.options)
+        records = self._read(self._or_sample(self.test_file), self.options.for_model(model))
         found = Evaluation.of(bulk.predict(model, records))
         for label, share in accuracy_by_label(found.truth, found.predicted).items():
             if share or label == OVERALL:

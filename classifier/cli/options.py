@@ -32,25 +32,27 @@ class Inputs:
     def __bool__(self) -> bool:
         return any([self.paths, self.ham, self.spam, self.texts])
 
-    def records(self) -> Iterator[Record]:
-        """Everything that was named, in order."""
+    def records(self, model: Classifier | None = None) -> Iterator[Record]:
+        """Everything that was named, in order. Tables are read by the model's own columns."""
         if not self:
             raise click.UsageError("Give DATA, or its files with --ham and --spam.")
-        return progress.shown(self._records(), self.all_paths())
+        options = self.options if model is None else self.options.for_model(model)
+        return progress.shown(self._records(options), self.all_paths())
 
     def all_paths(self) -> list[str]:
         return [*self.paths, *self.ham, *self.spam]
 
-    def of(self, paths: Sequence[str]) -> Iterator[Record]:
-        """Other files, read by the same flags."""
-        return Inputs(paths, self.options).records()
+    def of(self, paths: Sequence[str], like: Record | None = None) -> Iterator[Record]:
+        """Other files, read by the same flags, and by the same columns as the record `like`."""
+        columns = like.layout.columns if like and like.layout else None
+        return Inputs(paths, evolve(self.options, remembered=columns)).records()
 
-    def _records(self) -> Iterator[Record]:
+    def _records(self, options: Options) -> Iterator[Record]:
         for text in self.texts:
             yield Record(report.TYPED, None, Email(text))
         for given, paths in [(None, self.paths), ("ham", self.ham), ("spam", self.spam)]:
             for path in paths:
-                yield from readers.read(path, evolve(self.options, given=given))
+                yield from readers.read(path, evolve(options, given=given))
 
 
 def _all(*decorators: Decorator) -> Decorator:
@@ -71,7 +73,8 @@ def _inputs(labelled: bool, *own: Decorator) -> Decorator:
         @functools.wraps(function)
         def gathered(data: Sequence[str], reading: Options, **given: Any) -> Any:
             more = {key: given.pop(key) for key in ("ham", "spam", "texts") if key in given}
-            return function(Inputs(data, evolve(reading, labelled=labelled), **more), **given)
+            options = evolve(reading, labelled=labelled, lines=given.pop("lines", False))
+            return function(Inputs(data, options, **more), **given)
 
         return gathered
 
@@ -105,9 +108,9 @@ reading = _all(
         help="A column to classify by; repeatable.",
     ),
     click.option(
-        "--header", metavar="LINE", type=click.IntRange(0), help="The header's line, or 0 for none."
+        "--header", metavar="ROW", type=click.IntRange(0), help="The header's row, or 0 for none."
     ),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook, or a key in JSON."),
     click.option("--encoding", metavar="NAME", help="The encoding of text files."),
     click.option(
         "--spam-label", metavar="LABEL", help="The label that means spam, unless spam or 1."
@@ -122,6 +125,7 @@ labelled_inputs = _inputs(
 unlabelled_inputs = _inputs(
     False,
     click.option("--text", "texts", metavar="TEXT", multiple=True, help="A text to classify."),
+    click.option("--lines", is_flag=True, help="Take each line of a text file for one input."),
 )
 model = _all(
     click.option("-m", "--model", "model_path", metavar="MODEL", help="A saved model."),

@@ -1,5 +1,6 @@
 """What every reader takes and gives."""
 
+import json
 from collections.abc import Callable, Sequence
 from typing import Self
 
@@ -40,6 +41,13 @@ class Typed(str):
 def value(cell: object) -> object:
     """What the cell held in its file."""
     return cell.value if isinstance(cell, Typed) else cell
+
+
+def as_json(held: object) -> object:
+    """A value as strict JSON holds it: with null for NaN or infinity, and text for a date."""
+    if isinstance(held, str | int):
+        return held
+    return json.loads(json.dumps(held, default=str), parse_constant=lambda name: None)
 
 
 @frozen

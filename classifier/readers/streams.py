@@ -72,10 +72,10 @@ def gunzipped(stream: BinaryIO, name: str) -> Iterator[BinaryIO]:
 
     packed = _Joined(b"", stream)
     try:
-        layer = gzip.GzipFile(fileobj=io.BufferedReader(packed))
+        layer = gzip.GzipFile(mode="rb", fileobj=io.BufferedReader(packed))
         for _ in range(_MAX_GZIP_LAYERS - 1):
             if layer.peek(len(GZIP)).startswith(GZIP):
-                layer = gzip.GzipFile(fileobj=layer)
+                layer = gzip.GzipFile(mode="rb", fileobj=layer)
         if layer.peek(len(GZIP)).startswith(GZIP):
             raise IllegalArgumentException(f"{name}: this is packed many times over; unpack it")
         yield io.BufferedReader(_Unpacked(layer, packed, name))

@@ -13,7 +13,12 @@ from classifier.errors import IllegalArgumentException
 from classifier.readers.record import Record, say_nothing
 from classifier.writers.sheet import Sheet
 
-__all__ = ["check", "write"]
+__all__ = ["ANSWER", "answer", "check", "write"]
+
+#: The columns that every sheet of answers has.
+ANSWER = ("predicted", "probability")
+# Enough to sort by, and few enough to read.
+_PROBABILITY_DECIMALS = 6
 
 # Each suffix's module here, and the extra that it needs.
 _FORMATS = {
@@ -35,6 +40,11 @@ class _Format(Protocol):
         """Some text that holds the names of a file's columns, or "" if it cannot be read."""
 
 
+def answer(label: str, probability: float | None) -> tuple[str, float | None]:
+    """The values for the columns `ANSWER`."""
+    return label, None if probability is None else round(probability, _PROBABILITY_DECIMALS)
+
+
 def check(path: files.PathLike, inputs: Iterable[files.PathLike] = ()) -> None:
     """Raise IllegalArgumentException unless a sheet can be written there with nothing lost.
 
@@ -46,7 +56,7 @@ def check(path: files.PathLike, inputs: Iterable[files.PathLike] = ()) -> None:
         raise IllegalArgumentException(f"{path}: this would be among the inputs; write elsewhere")
     if target.is_file() and target.stat().st_size:
         header = file_format.header_text(target)
-        if "predicted" not in header or "probability" not in header:
+        if not all(name in header for name in ANSWER):
             raise IllegalArgumentException(
                 f"{path}: this file holds data of its own; write to another, or delete it first"
             )

@@ -3,7 +3,7 @@
 import json
 from typing import BinaryIO
 
-from classifier.readers.record import value
+from classifier.readers.record import as_json, value
 from classifier.writers.delimited import header_text
 from classifier.writers.sheet import Sheet
 
@@ -24,13 +24,8 @@ def write(sheet: Sheet, stream: BinaryIO) -> None:
         stream.write(text.encode(errors="backslashreplace"))
 
 
-def strict(data: object) -> object:
-    """The data as strict JSON holds it: with null for NaN and infinity, and text for a date."""
-    return json.loads(json.dumps(data, default=str), parse_constant=lambda name: None)
-
-
 def _line(fields: dict[str, object]) -> str:
     try:
         return _encode(fields) + "\n"
     except ValueError:
-        return _encode(strict(fields)) + "\n"
+        return _encode(as_json(fields)) + "\n"

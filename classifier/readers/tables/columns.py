@@ -42,16 +42,15 @@ def choose(table: Table, options: Options) -> Choice:
     if is_weather and not features:
         return Choice(label, "weather", [by_key[key] for key in names.WEATHER])
     others = [column for column in columns if column is not label]
-    if not features and trained and trained.features:
-        features = _stand_in(table, others, trained, options)
+    if trained and trained.features and trained.kind != "weather" and not options.columns:
+        # The model says what kind they are, since even a text may be all digits.
+        return Choice(label, trained.kind, features or _stand_in(table, others, trained, options))
     features = features or guessing.features(table, others)
     is_numeric = all(column.cells.kind is Kind.NUMBERS for column in features)
-    # Even a text may be all digits.
-    if trained and (trained.features or len(features) == 1):
-        is_numeric = trained.kind != "text"
-    elif len(features) == 1 and names.is_text(features[0].title) and not options.needs_labels:
-        is_numeric = False
-    return Choice(label, "numbers" if is_numeric else "text", features)
+    is_one_text = len(features) == 1 and names.is_text(features[0].title)
+    if is_numeric and (options.needs_labels or not is_one_text):
+        return Choice(label, "numbers", features)
+    return Choice(label, "text", features)
 
 
 def _columns(table: Table, options: Options) -> list[Column]:
@@ -102,11 +101,11 @@ def _stand_in(
 ) -> list[Column]:
     """The table's only text, for a model whose own columns are not there."""
     usable = [column for column in columns if not column.is_aside]
-    texts = (
-        [c for c in usable if guessing.is_phrases(c) or names.is_text(c.title)]
-        or [c for c in usable if c.cells.kind is Kind.WORDS and not names.is_proper_name(c.title)]
-        or (columns if len(table.header) == 1 else [])
-    )
+    worded = [c for c in usable if c.cells.kind is Kind.WORDS and not names.is_proper_name(c.title)]
+    texts = [c for c in usable if guessing.is_phrases(c) or names.is_text(c.title)]
+    if len(trained.features) > 1:  # Any other phrases may be one of its columns, renamed.
+        texts += [c for c in worded if c not in texts and c.cells.words >= guessing.PHRASE_WORDS]
+    texts = texts or worded
     present = set(map(names.key, table.header))
     missing = [name for name in trained.features if names.key(name) not in present]
     # A Body whose Subject was left behind is only half of what the model knows.

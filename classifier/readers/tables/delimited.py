@@ -28,6 +28,9 @@ _MAX_CELL_CHARACTERS = 2**31 - 1
 
 def recognises(head: str, options: Options) -> bool:
     """Whether a text with no telling file name is a table, and not prose."""
+    first, *others = head.strip().splitlines() or [""]
+    if others and not options.needs_labels and _names_a_text(first, options):
+        return True
     delimiter = _delimiter(head)
     rows = _sniff(head, delimiter)
     width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
@@ -56,7 +59,9 @@ def read(data: bytes, name: str, options: Options) -> table.Table:
     padded = not is_list and all(
         f"{delimiter} " in line for line in islice(filter(str.strip, lines()), 3)
     )
-    split = quoting.splitter(lines, delimiter, padded)
+    split, is_by_line = quoting.splitter(lines, delimiter, padded, is_list)
+    if is_by_line:
+        options.note(f"{name}: took each line for a row, and its stray quotes for text")
 
     def grid() -> Iterator[table.NumberedRow]:
         row = 0
@@ -78,10 +83,17 @@ def _is_list(head: str, options: Options) -> bool:
     # To be labelled, its rows would need a second column.
     if options.needs_labels or options.label or options.columns or options.expects_header:
         return False
+    first, *others = _sniff(head, ",") or [[]]
+    if any(_names_a_text(cell, options) for cell in first):
+        return len(first) == 1 and not _looks_tabular(others[:1])
+    return _commas_are_prose(head)
+
+
+def _names_a_text(cell: str, options: Options) -> bool:
+    """Whether the cell is one of the model's columns, or by itself a usual name for a text."""
     sought = options.remembered.features if options.remembered else ()
-    first = head.lstrip().partition("\n")[0]
-    has_header = set(map(names.key, sought)) & set(map(names.key, first.split(",")))
-    return _commas_are_prose(head) and not (has_header and "," in first)
+    is_usual = names.is_text(cell) and cell.strip('" ').replace("_", "").isalpha()
+    return is_usual or any(names.key(cell) == names.key(name) for name in sought)
 
 
 def _sniff(head: str, delimiter: str) -> list[list[str]]:

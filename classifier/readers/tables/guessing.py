@@ -14,8 +14,8 @@ from classifier.readers.tables.table import Table
 
 # So few rows that no label need repeat.
 _TINY_TABLE_ROWS = 6
-# Mean words a cell: a code has fewer than a phrase, and a label fewer than a sentence.
-_PHRASE_WORDS, _SENTENCE_WORDS = 1.5, 5
+#: Mean words a cell: a code has fewer than a phrase, and a label fewer than a sentence.
+PHRASE_WORDS, _SENTENCE_WORDS = 1.5, 5
 # A column with this many times the words of another is the text, and the other is not.
 _WORDIER_FACTOR = 2.5
 # This many columns of numbers may be the data, even beside a column of short phrases.
@@ -33,7 +33,7 @@ def label(table: Table, columns: list[Column], options: Options) -> Column | Non
     has_text = any(is_phrases(column) for column in columns if column not in varied)
     worded = [c for c in possible if c.cells.repeats and c.cells.kind is Kind.WORDS]
     fewest_words = min((column.cells.words for column in possible), default=0)
-    terse = [column for column in possible if column.cells.words < _PHRASE_WORDS * fewest_words]
+    terse = [column for column in possible if column.cells.words < PHRASE_WORDS * fewest_words]
     found = (
         [column for column in columns if names.is_label(column.title)]
         or [column for column in possible if column.cells.is_ham_or_spam]
@@ -71,7 +71,7 @@ def _could_label(column: Column) -> bool:
 
 def is_phrases(column: Column) -> bool:
     """Whether the column could be people's messages."""
-    is_wordy = column.cells.words >= (_SENTENCE_WORDS if column.cells.repeats else _PHRASE_WORDS)
+    is_wordy = column.cells.words >= (_SENTENCE_WORDS if column.cells.repeats else PHRASE_WORDS)
     is_message = names.is_text(column.title) or (
         is_wordy and not names.is_proper_name(column.title)
     )
@@ -90,7 +90,7 @@ def features(table: Table, columns: list[Column]) -> list[Column]:
 
 def _is_subject(column: Column) -> bool:
     """Whether it holds subject lines, and not school subjects or titles such as Mrs."""
-    is_category = column.cells.repeats and column.cells.words < _PHRASE_WORDS
+    is_category = column.cells.repeats and column.cells.words < PHRASE_WORDS
     return names.is_subject(column.title) and not is_category
 
 

@@ -93,7 +93,7 @@ def rows_in(document: Any, name: str, options: Options) -> list[Any] | None:
 
 def table(rows: Values, name: str, options: Options, unit: str) -> Table:
     """A table of objects, with a column for each key; or of arrays; or of texts."""
-    first = next((value for _, value in rows()), {})
+    first: Any = next((value for _, value in rows()), {})
     kind = type(first) if isinstance(first, list | str) else dict
 
     def checked() -> Iterator[tuple[int, Any]]:

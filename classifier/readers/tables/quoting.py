@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import dropwhile
+from itertools import dropwhile, islice
 
 from classifier.readers.tables import names, numbers
 
@@ -17,10 +17,12 @@ Splitter = Callable[[Iterable[str]], Iterator[list[str]]]
 _QUOTED = re.compile(r'^"(.*)"$')
 
 
-def splitter(lines: Lines, delimiter: str, padded: bool) -> Splitter:
-    """CSV's rules, unless they would break or merge lines that are each a row as they stand.
+def splitter(lines: Lines, delimiter: str, padded: bool, is_list: bool) -> tuple[Splitter, bool]:
+    """How to cut the lines into rows, and whether that takes stray quotes for text.
 
-    With CSV's rules it raises csv.Error on a broken quote. `padded` skips spaces before a cell.
+    CSV's rules hold unless they would break or merge lines that are each a row as they stand.
+    Under them the splitter raises csv.Error on a broken quote. `padded` skips spaces before a
+    cell, and `is_list` says that the file has one column, whatever its lines hold.
     """
     reader = partial(csv.reader, delimiter=delimiter, strict=True, skipinitialspace=padded)
 
@@ -28,53 +30,64 @@ def splitter(lines: Lines, delimiter: str, padded: bool) -> Splitter:
         """The filled lines below any titles, which hold no delimiter."""
         return dropwhile(lambda line: delimiter not in line, filter(str.strip, lines()))
 
-    first = next(body(), "")
-    width = first.count(delimiter) + 1
     rows = reader(lines())
     try:
-        is_broken, merges = False, sum(1 for _ in rows) < rows.line_num
+        if sum(1 for _ in rows) == rows.line_num:
+            return reader, False
+        is_broken = False
     except csv.Error:
-        is_broken = merges = True
-    if not merges:
-        return reader
-    widths = {line.count(delimiter) + 1 for line in body()}
-    # No CSV writer makes tab-separated lines that are all alike out of cells with line breaks.
-    is_even = widths <= {width} and (is_broken or delimiter == "\t")
-    if not is_even:
-        if min(widths, default=0) < 2:
-            return reader
-        whole = (line.split(delimiter) for line in body()) if is_broken else reader(body())
-        if not _each_line_is_a_row(body(), whole, delimiter):
-            return reader
+        is_broken = True
+    first = next(body(), "")
+    width = first.count(delimiter) + 1
+    if is_list or not first:
+        is_by_line = is_broken
+    else:
+        is_by_line = _are_rows(body, reader, delimiter, is_broken)
     quotes_cells = first.startswith('"') and f'"{delimiter}' in first
 
     def split(line: str) -> list[str]:
         cells = next(reader([line], quoting=csv.QUOTE_NONE), [])
-        if len(cells) <= width and not quotes_cells:
+        if len(cells) <= width and not (quotes_cells or is_list):
             return cells
         try:
             return next(reader([line]), [])
         except csv.Error:
             return [_QUOTED.sub(r"\1", cell) for cell in cells] if quotes_cells else cells
 
-    return partial(map, split)
+    return (partial(map, split), True) if is_by_line else (reader, False)
 
 
-def _each_line_is_a_row(lines: Iterator[str], rows: Iterator[list[str]], delimiter: str) -> bool:
-    """Whether every line begins, or every line ends, with a label or a number, as the rows do."""
+def _are_rows(lines: Lines, reader: Splitter, delimiter: str, is_broken: bool) -> bool:
+    """Whether the lines are rows as they stand, although CSV's rules break on or merge them."""
+    if not all(delimiter in line for line in lines()):
+        return False
+    counts = Counter(line.count(delimiter) for line in lines())
+    try:
+        rows = (line.split(delimiter) for line in lines()) if is_broken else reader(lines())
+        firsts, lasts = _count_edges(rows)
+    except csv.Error:
+        return False
+    if not is_broken and firsts.total() == counts.total():
+        return False  # Only a title was of several lines.
+    # No CSV writer makes tab-separated lines that are all alike out of cells with line breaks.
+    if len(counts) == 1 and (is_broken or delimiter == "\t"):
+        return True
+    # Otherwise every line must begin, or every line must end, with a label or a number.
+    starts = ends = True
+    for line in islice(lines(), 1, None):  # The first may be the header.
+        starts = starts and _is_usual(_edge(line.partition(delimiter)[0]), firsts)
+        ends = ends and _is_usual(_edge(line.rpartition(delimiter)[2]), lasts)
+    return starts or ends
+
+
+def _count_edges(rows: Iterator[list[str]]) -> tuple[Counter[str], Counter[str]]:
+    """How often each value is a row's first cell, and its last."""
     firsts: Counter[str] = Counter()
     lasts: Counter[str] = Counter()
     for cells in rows:
         firsts[_edge(cells[0])] += 1
         lasts[_edge(cells[-1])] += 1
-    starts = ends = True
-    next(lines)  # It may be the header.
-    for line in lines:
-        starts = starts and _is_usual(_edge(line.partition(delimiter)[0]), firsts)
-        ends = ends and _is_usual(_edge(line.rpartition(delimiter)[2]), lasts)
-        if not (starts or ends):
-            return False
-    return True
+    return firsts, lasts
 
 
 def _edge(cell: str) -> str:

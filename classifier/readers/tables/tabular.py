@@ -19,6 +19,7 @@ from classifier.readers.tables.table import Table
 #: Makes a data point of a row's number and its cells.
 Converter = Callable[[int, list[str]], Classifiable]
 
+_USUAL_LABELS = names.HAM_AND_SPAM | {"0", "1"}
 _CELL_ERROR = re.compile(r"#[a-z/0]+[!?]")
 # The apostrophe that keeps a spreadsheet from taking a text for a formula.
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
@@ -81,7 +82,7 @@ class _Labels:
         is_binary = column.cells.kind is Kind.NUMBERS or column.cells.values & names.HAM_AND_SPAM
         self._gaps = numbers.MISSING - ({"none"} if is_binary else {"none", "na", "-", "?"})
         self._gaps |= {"?"} if gaps else set()
-        self._with_data = {*names.HAM_AND_SPAM, "0", "1"}
+        self._with_data: set[str] = set()
         self._without_data: dict[str, int] = {}
 
     def read(self, row: int, cells: list[str]) -> str | None:
@@ -104,7 +105,7 @@ class _Labels:
     def check_totals(self) -> None:
         """Raise IllegalArgumentException if some label has only ever stood beside empty cells."""
         for key, row in self._without_data.items():
-            if key not in self._with_data:
+            if self._with_data and key not in self._with_data and key not in _USUAL_LABELS:
                 raise self._table.error(
                     row, f"no row labelled {key!r} has a text; delete a total or a note"
                 )
