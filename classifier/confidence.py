@@ -80,4 +80,4 @@ def _clipped(log_odds: Sequence[float]) -> NDArray[np.float64]:
 
 
 def _sigmoid(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
-    return (1 + np.tanh(log_odds / 2)) / 2
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)

@@ -107,7 +107,7 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> None:
         self.model_, self.classes_, self._columns = model, classes, columns
         self.n_features_in_ = width
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if columns.features:
             self.feature_names_in_ = np.array(columns.features, dtype=object)
 
