@@ -1,15 +1,23 @@
-"""How much test spam `ngram` misses once it is disguised: `python -m benchmarks.disguises`."""
+"""How much test spam `ngram` misses once it is disguised: `python -m benchmarks.disguises`.
+
+The first table has the share of hosted spam that is caught after each trick with the raw mail.
+The second has the spams of each task that are missed once their words are rewritten.
+"""
 
 import random
 import re
+import subprocess
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from attrs import evolve
 
-from benchmarks.measure import print_table, workspace
-from benchmarks.peers.tasks import NAMES, originals
+from benchmarks.measure import CORPORA, print_table, workspace
+from benchmarks.peers.tasks import NAMES, mails_in, originals
+from benchmarks.tricks import Spam, tricks
 from classifier import readers
+from classifier.readers import message
 from classifier.text import as_email
 from models import NgramClassifier
 
@@ -58,10 +66,26 @@ def rows(tasks: Path, speech: Sequence[str]) -> Iterator[list[object]]:
         yield [f"`{name}`", len(spam), *missed]
 
 
+def caught(train: Path, test: Path, prose: str) -> Iterator[list[object]]:
+    """For each trick, the share of the raw spams in `test` that a model of `train` catches."""
+    mails, labels = readers.load(train)
+    model = NgramClassifier(mails, labels)
+    hams = [Spam.of(path.read_bytes()) for path in mails_in(train / "ham")]
+    spams = [Spam.of(path.read_bytes()) for path in mails_in(test / "spam")]
+    own_ham = [ham.text for ham in hams if not ham.is_html]
+    for name, trick in tricks(prose, own_ham).items():
+        verdicts = model.classify_many([message.parse(trick(spam)) for spam in spams])
+        yield [name, f"{verdicts.count('spam') / len(spams):.1%}"]
+
+
 def main() -> None:
     with workspace("tasks", "samples") as folder:
-        speech = (folder / "samples/texts/state-of-the-union-1997.txt").read_text("utf-8").split()
-        print_table(["Task", "Spams", *disguises([], [])], rows(folder / "tasks", speech))
+        speech = (folder / "samples/texts/state-of-the-union-1997.txt").read_text("utf-8")
+        hosted = folder / "hosted"
+        reroute = [sys.executable, str(CORPORA.parent / "tools/reroute.py")]
+        subprocess.run([*reroute, folder / "tasks/spamassassin", hosted], check=True)
+        print_table(["Trick", "Spam caught"], caught(hosted / "train", hosted / "test", speech))
+        print_table(["Task", "Spams", *disguises([], [])], rows(folder / "tasks", speech.split()))
 
 
 if __name__ == "__main__":
