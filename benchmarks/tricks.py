@@ -60,7 +60,7 @@ class Spam:
         return self.text if self.is_html else html.escape(self.text).replace("\n", "<br>\n")
 
     def with_field(self, name: bytes, form: bytes, padding: str) -> bytes:
-        """The mail with the field rewritten. In `form`, OLD stands for its value, PAD for `padding`."""
+        """The mail with the field in this `form`, where OLD is its value and PAD the padding."""
         words = re.sub(r"[^A-Za-z,.]+", " ", padding).encode()[: PADDING - 100]
         new = form.replace(b"PAD", re.sub(rb"(.{70}\S*) ", rb"\1\n ", words))
         field = re.compile(rb"^(%s:)(.*(?:\n[ \t].*)*)" % name, re.I | re.M)
