@@ -26,7 +26,8 @@ app = flask.Flask("peer")
 @app.post("/classify")
 def classify():
     body = json.loads(flask.request.get_data())
-    rows = model.predict_proba(body if isinstance(body, list) else [body])
+    inputs = body if isinstance(body, list) else [body]
+    rows = model.predict_proba([each["text"] for each in inputs])
     return [{"label": model.classes_[row.argmax()], "probability": row.max()} for row in rows]
 logging.disable()
 server = waitress.create_server(app, host="127.0.0.1", port=0)
@@ -44,8 +45,9 @@ def examples(path: Path) -> tuple[list[str], list[str]]:
 def timings(command: Command, texts: list[str]) -> list[str]:
     """The median and 99th percentile for one text, and the texts a second in batches."""
     with serving(command) as server:
-        singles = [milliseconds(server, "/classify", json.dumps(text)) for text in texts[:SINGLES]]
-        batch = texts[:BATCH]
+        inputs = [{"text": text} for text in texts]
+        singles = [milliseconds(server, "/classify", json.dumps(one)) for one in inputs[:SINGLES]]
+        batch = inputs[:BATCH]
         batches = [milliseconds(server, "/classify", json.dumps(batch)) for _ in range(BATCHES)]
     return [
         f"{statistics.median(singles):.2f} ms",
