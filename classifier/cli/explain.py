@@ -1,10 +1,15 @@
 """`classifier explain`."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 import click
+from attrs import evolve
 
 from classifier.cli import options, output, report
 from classifier.core.evidence import strongest
 from classifier.errors import IllegalArgumentException
+from classifier.readers import Record
 
 
 @click.command("explain")
@@ -26,15 +31,22 @@ def command(
     """Show why a model answers as it does.
 
     For a tree that is the path taken; for the others, the text that weighed most each way, in log
-    odds that add up to the total. With no input it shows the model's most telling words.
+    odds that add up to the total. With no input it shows the model's most telling words. With
+    --store, a mail on standard input or in DATA gets the verdict that 'filter' would give it.
 
     \b
     Example:
       classifier explain -m sample:data/demo/ngram.model --text "Claim your free prize now"
+      classifier explain --store ~/mail-store < mail.eml
     """
     from classifier import bulk
     from classifier.cli import reasons
 
+    if store and not model_path and (first := next(records := _mails(inputs), None)):
+        from classifier.cli import verdicts
+
+        verdicts.explain(store, chain([first], records), top, as_json)
+        return
     model = options.load_model(model_path, store, name)
     if not inputs:
         telling = model.most_telling()
@@ -55,3 +67,13 @@ def command(
         else:
             click.echo(report.prediction(answer))
             reasons.show(model, point, top)
+
+
+def _mails(inputs: options.Inputs) -> Iterator[Record]:
+    """What was named, or else the mail on standard input, if there is one."""
+    from classifier.cli import mailcommand
+
+    if inputs:
+        yield from evolve(inputs, options=evolve(inputs.options, expects_mail=True)).records()
+    elif raw := mailcommand.piped_mail():
+        yield Record(report.TYPED, None, raw)

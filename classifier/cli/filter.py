@@ -12,6 +12,8 @@ from classifier.cli import mailcommand, output
 class Filter(mailcommand.MailCommand):
     """Any other status than EX_TEMPFAIL would make a mail server bounce the mail."""
 
+    carries_mail = True
+
     def status_for(self, error: BaseException) -> int:
         return mailcommand.EX_TEMPFAIL
 

@@ -12,7 +12,7 @@ import click
 from attrs import evolve
 
 from classifier import readers
-from classifier.cli import flags, output, progress
+from classifier.cli import flags, output, progress, streams
 from classifier.errors import IllegalArgumentException, one_line
 from classifier.readers import Options, Record
 
@@ -25,6 +25,9 @@ _BAR_DELAY_SECONDS = 0.5
 
 class MailCommand(click.Command):
     """Turns each kind of mistake into one line and its own exit status."""
+
+    #: Whether its output is mail, so that a reader who has gone is a failure.
+    carries_mail = False
 
     def status_for(self, error: BaseException) -> int:
         if isinstance(error, OSError):
@@ -41,6 +44,8 @@ class MailCommand(click.Command):
         try:
             return super().invoke(ctx)
         except (click.UsageError, IllegalArgumentException, OSError) as error:
+            if streams.is_closed_pipe(error) and not self.carries_mail:
+                raise
             self._fail(ctx, error)
         except MemoryError:
             self._fail(ctx, OSError("out of memory; free some, and try again"))

@@ -6,6 +6,7 @@ import re
 import signal
 import sys
 import traceback
+from pathlib import Path
 
 from classifier.cli import main
 from classifier.readers import Record
@@ -83,3 +84,32 @@ def fork(*arguments, stdin=os.devnull, stdout=os.devnull, stderr=os.devnull, pre
 
 def wait(pid):
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+class Maildir:
+    """An account on disk, which a test uses as its owner would."""
+
+    def __init__(self, path, hams=0, spams=0):
+        self.path, self._count = Path(path), 0
+        for folder in ("", ".Junk", ".Sent", ".Trash", ".Archive"):
+            for holder in ("cur", "new", "tmp"):
+                (self.path / folder / holder).mkdir(parents=True, exist_ok=True)
+        for number in range(hams):
+            self.add(letter("ham", number))
+        for number in range(spams):
+            self.add(letter("spam", number), ".Junk")
+
+    def add(self, raw, folder="", seen=True):
+        self._count += 1
+        name = f"{1_700_000_000 + self._count}.M{self._count}.host"
+        file = self.path / folder / (f"cur/{name}:2,S" if seen else f"new/{name}")
+        file.write_bytes(raw)
+        return file
+
+    def move(self, file, folder):
+        raw = file.read_bytes()
+        file.unlink()
+        return self.add(raw, folder)
+
+    def read(self, file):
+        return file.rename(file.parent.parent / "cur" / f"{file.name}:2,S")

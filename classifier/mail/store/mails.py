@@ -154,10 +154,13 @@ class Mails:
     def keep_sketch(self, identity: bytes, sketch: bytes) -> None:
         self._db.execute("REPLACE INTO sketch VALUES (?, ?)", [identity, sketch])
 
-    def sketches(self, most: int) -> list[tuple[str, bytes]]:
-        """The label and the sketch of the latest corrections, newest first."""
-        query = "SELECT label, sketch FROM sketch CROSS JOIN mail USING (identity)"
-        return self._db.execute(f"{query} ORDER BY serial DESC LIMIT ?", [most]).fetchall()
+    def sketches(self, after: int, most: int) -> list[tuple[str, bytes]]:
+        """The label and the sketch of the corrections since that change, newest first."""
+        query = (
+            "SELECT label, sketch FROM mail CROSS JOIN sketch USING (identity) "
+            "WHERE serial > ? ORDER BY serial DESC LIMIT ?"
+        )
+        return self._db.execute(query, [after, most]).fetchall()
 
     def _count(self) -> int:
         """Count one more change, and return its number."""
