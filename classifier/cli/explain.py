@@ -60,10 +60,10 @@ def command(
         else:
             reasons.table(model, heaviest)
         return
-    for answer in bulk.predict(model, inputs.records()):
+    for answer in bulk.predict(model, inputs.records(model)):
         point = answer.record.point()
         if as_json:
-            click.echo(output.json_line(report.fields(answer) | reasons.fields(model, point, top)))
+            click.echo(output.json_line(answer.fields() | reasons.fields(model, point, top)))
         else:
             click.echo(report.prediction(answer))
             reasons.show(model, point, top)

@@ -15,6 +15,7 @@ from classifier.core.classifiable import Classifiable
 from classifier.core.evidence import Evidence, Origin, Step
 from classifier.explanation import HasSpamScores
 from classifier.printable import excerpt
+from classifier.scores import finite
 
 
 def show(model: Classifier, point: Classifiable, top: int) -> None:
@@ -41,7 +42,7 @@ def fields(model: Classifier, point: Classifiable, top: int) -> dict[str, object
     if found.stretch:
         listed["stretch"] = dict(zip(("start", "text"), found.stretch, strict=True))
     if isinstance(model, HasSpamScores):
-        listed |= output.finite({"log_spam_score": model.log_score(point)})
+        listed |= finite({"log_spam_score": model.log_score(point)})
     return listed
 
 

@@ -11,6 +11,7 @@ from classifier.mail.store.stored_mail import raw_mail
 from classifier.mail.verdict import REQUIRED
 from classifier.printable import visible
 from classifier.readers import Record
+from classifier.scores import finite
 
 _RULES = {
     "allowed": "You have allowed its sender.",
@@ -41,7 +42,7 @@ def _show_json(source: str, grounds: Grounds, top: int) -> None:
     fields: dict[str, object] = {"source": source, "label": verdict.label, "score": verdict.score}
     fields |= {"tests": verdict.tests, "cause": _cause(grounds)}
     if model:
-        fields["scores"] = output.finite(model.scores(grounds.email))
+        fields["scores"] = finite(model.scores(grounds.email))
         fields |= reasons.fields(model, grounds.email, top)
     click.echo(output.json_line(fields))
 

@@ -64,7 +64,7 @@ class Survey:
             self._staging.news[None].places += [each.place for each in waiting.values()]
 
     def file(self, name: str, mails: Iterable[tuple[bytes, str]]) -> None:
-        """Take a file or directory as a folder, by each staged mail's identity and label."""
+        """Take a file or directory as a folder, by each mail's identity and label."""
         known = self._places(name)
         self._staging.folders[name] = name, None
         present = {_key(label, found): (found, label) for found, label in mails}

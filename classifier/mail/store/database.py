@@ -24,14 +24,18 @@ _READER_TIMEOUT_SECONDS = 0.5
 class Store:
     """An open database. Whoever writes to its tables does so inside a `transaction`."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._db = connection
+    def __init__(self, connection: sqlite3.Connection, is_old: bool = False) -> None:
+        self._db, self._is_old = connection, is_old
         self.mails = Mails(connection)
         self.places = Places(connection)
         self.senders = Senders(connection)
 
     def close(self) -> None:
         self._db.close()
+
+    def was_migrated(self) -> bool:
+        """Whether a writer has migrated it since this reader opened it, and it must be reopened."""
+        return self._is_old and self._db.execute("PRAGMA user_version").fetchall() != [(1,)]
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -123,16 +127,15 @@ def explained(path: Path) -> Iterator[None]:
 def _reader(path: Path, mode: str) -> Store:
     connection = _open(path, mode, _READER_TIMEOUT_SECONDS)
     try:
-        if _format(connection, path) < schema.FORMAT:
-            # A reader cannot migrate. It gets empty tables in memory, which SQLite searches last,
-            # so that the real ones take over as soon as a writer has made them.
+        if is_old := _format(connection, path) < schema.FORMAT:
+            # A reader cannot migrate, so it gets the missing tables empty and in memory.
             connection.execute("ATTACH ':memory:' AS empty")
             for statement in schema.FORMAT_2:
                 connection.execute(statement.format(db="empty"))
     except BaseException:
         connection.close()
         raise
-    return Store(connection)
+    return Store(connection, is_old)
 
 
 def _migrate(connection: sqlite3.Connection) -> None:

@@ -38,7 +38,7 @@ class View:
                     f"{self._directory.database}: this file is missing; restore it, or learn again"
                 )
             versions = [model and (model.st_ino, model.st_mtime_ns), mails and mails.st_ino]
-            if versions != self._versions:
+            if versions != self._versions or (self._store and self._store.was_migrated()):
                 self.close()
                 self._versions = versions
             if mails and not self._store:
