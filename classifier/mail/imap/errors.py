@@ -1,0 +1,43 @@
+"""What can go wrong with a server. Trouble that may pass is an OSError, and nothing else is."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+from imaplib import IMAP4
+
+from classifier.printable import excerpt
+
+# Characters of a server's own words in one of our messages.
+_MAX_QUOTED = 200
+
+
+class ServerError(OSError):
+    """The server cannot be reached, or the connection is lost."""
+
+
+class RefusedError(ServerError):
+    """The server has answered a command with NO or BAD. The connection still works."""
+
+
+class PasswordError(PermissionError):
+    """There is no password that the server takes. Trying again could lock the account."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(errno.EACCES, message)
+
+
+@contextmanager
+def translated(host: str, secret: str = "") -> Iterator[None]:
+    """Turn what imaplib and sockets raise into a `ServerError` that does not show the secret."""
+    try:
+        yield
+    except ServerError:
+        raise
+    except (IMAP4.error, OSError, ValueError) as error:
+        # IMAPClient reports even a lost connection as a failed login, with the cause attached.
+        is_lost = any(isinstance(each, IMAP4.abort) for each in (error, error.__context__))
+        kind = RefusedError if isinstance(error, IMAP4.error) and not is_lost else ServerError
+        text = getattr(error, "strerror", None) or str(error) or "no answer"
+        for spelling in (secret, repr(secret.encode())[2:-1]) if secret else ():
+            text = text.replace(spelling, "***")
+        raise kind(f"{host}: {excerpt(text, _MAX_QUOTED)}") from None
