@@ -19,7 +19,11 @@ class ImapAccount:
     """An `Account` for the length of one sweep. Its keys are UIDVALIDITY and UID."""
 
     def __init__(
-        self, connection: Connection, ledger: Ledger, settings: Settings, note: Callable[[str], None]
+        self,
+        connection: Connection,
+        ledger: Ledger,
+        settings: Settings,
+        note: Callable[[str], None],
     ) -> None:
         self.connection, self.ledger, self._note = connection, ledger, note
         self.name = f"imap://{settings.user}@{settings.host}"
@@ -75,8 +79,14 @@ class ImapAccount:
             self.ledger.commit()
         return listing
 
+    def mark_start(self) -> None:
+        """Record that the mail which is in the inbox now is not new."""
+        validity, uids, _, _ = self.refresh(INBOX)
+        last_arrival = max((copy.arrived for copy in self.ledger.copies(INBOX)), default=0)
+        self.ledger.note("start", tracking.Start(validity, max(uids, default=0), last_arrival))
+
     def catch_up(self, name: str) -> None:
-        """List the inbox or Junk, and fetch the mail that has turned up there since we connected."""
+        """List the inbox or Junk, and fetch the mail that has newly turned up there."""
         self.refresh(name)
         unknown = self.ledger.copies_of(name, b"")
         start = self._start()
@@ -106,7 +116,11 @@ class ImapAccount:
 
     def _meet(self, name: str, copies: dict[int, Copy], raws: dict[int, bytes]) -> Iterable[Copy]:
         """The copies that were fetched, each with its fingerprint."""
-        role, validity, start = self._folders[name].role, self.listings[name].validity, self._start()
+        role, validity, start = (
+            self._folders[name].role,
+            self.listings[name].validity,
+            self._start(),
+        )
         met = []
         for uid, raw in raws.items():
             copy = copies[uid]
@@ -128,7 +142,9 @@ class ImapAccount:
         for batch in batches(uids):
             for uid, items in self.connection.fetch(batch, ["RFC822.SIZE", "INTERNALDATE"]).items():
                 date = items.get(b"INTERNALDATE")
-                yield Copy(uid, items.get(b"RFC822.SIZE") or 0, int(date.timestamp()) if date else 0)
+                yield Copy(
+                    uid, items.get(b"RFC822.SIZE") or 0, int(date.timestamp()) if date else 0
+                )
 
     def _can_read(self, folder: Folder) -> bool:
         """False for a folder that has just been deleted, or that we may not open."""

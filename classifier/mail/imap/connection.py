@@ -96,7 +96,7 @@ class Connection:
             raise ServerError(f"{self.host}: {folder} was made anew while we read it; try again")
 
     def listing(self, folder: str) -> Listing:
-        """Open the folder and list it. Searches are far quicker than fetching every mail's flags."""
+        """Open the folder and list it. Searching is far quicker than fetching all flags."""
         validity = self.open(folder)
         uids, untouched = self.search("UNDELETED"), set(self.search(UNTOUCHED))
         keywords: dict[int, int] = {}

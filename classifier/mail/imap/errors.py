@@ -1,6 +1,7 @@
 """What can go wrong with a server. Trouble that may pass is an OSError, and nothing else is."""
 
 import errno
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from imaplib import IMAP4
@@ -9,6 +10,8 @@ from classifier.printable import excerpt
 
 # Characters of a server's own words in one of our messages.
 _MAX_QUOTED = 200
+# How imaplib shows some of the server's answers.
+_BYTES = re.compile(r"""^b(['"])(.*)\1$""")
 
 
 class ServerError(OSError):
@@ -38,6 +41,7 @@ def translated(host: str, secret: str = "") -> Iterator[None]:
         is_lost = any(isinstance(each, IMAP4.abort) for each in (error, error.__context__))
         kind = RefusedError if isinstance(error, IMAP4.error) and not is_lost else ServerError
         text = getattr(error, "strerror", None) or str(error) or "no answer"
+        text = _BYTES.sub(r"\2", text)
         for spelling in (secret, repr(secret.encode())[2:-1]) if secret else ():
             text = text.replace(spelling, "***")
         raise kind(f"{host}: {excerpt(text, _MAX_QUOTED)}") from None

@@ -36,7 +36,9 @@ def survey(connection: Connection, junk: str | None) -> tuple[list[Folder], str]
         if name.upper() == INBOX or marks & _HOLDS_NO_MAIL:
             continue
         is_shared = name.startswith(shared) and not name.upper().startswith(INBOX + separator)
-        found[name] = Role.SHARED if is_shared else marked.get(name) or _role(name, separator, marked)
+        found[name] = (
+            Role.SHARED if is_shared else marked.get(name) or _role(name, separator, marked)
+        )
     target = _junk_folder(found, marked, junk)
     found[target] = Role.JUNK
     return [Folder(name, role) for name, role in found.items()], target

@@ -71,7 +71,11 @@ class Ledger:
     """Changes last only once `commit` is called."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
-        self._sql, self._many, self.commit = database.execute, database.executemany, database.commit
+        self._database = database
+        self._sql, self._many = database.execute, database.executemany
+
+    def commit(self) -> None:
+        self._database.commit()
 
     def recall(self, name: str) -> Any:
         """The note with this name, or None."""

@@ -23,7 +23,7 @@ imaplib._MAXLINE = 50_000_000  # type: ignore[attr-defined]
 
 
 def log_in(settings: Settings, secret: str) -> IMAPClient:
-    """A client that is logged in. Raises PasswordError, or ServerError for trouble that may pass."""
+    """A client that is logged in. Raises PasswordError or ServerError."""
     client = _open(settings)
     try:
         _authenticate(client, settings, secret)

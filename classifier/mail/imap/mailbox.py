@@ -3,30 +3,28 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from attrs import asdict, evolve
+from attrs import evolve
 
-from classifier.errors import IllegalArgumentException
-from classifier.mail.imap import corrections, ledger, moving, secrets, watching
+from classifier.errors import Advice, IllegalArgumentException, Setting
+from classifier.mail.imap import corrections, moving, secrets, watching
 from classifier.mail.imap.account import ImapAccount
 from classifier.mail.imap.connection import Connection, connected
 from classifier.mail.imap.folders import INBOX
-from classifier.mail.imap.ledger import Fate, Ledger
+from classifier.mail.imap.ledger import Fate
+from classifier.mail.imap.saved import SavedAccount
 from classifier.mail.imap.settings import Settings
 from classifier.mail.imap.sweeping import Move, Sweep, Sweeper
-from classifier.mail.imap.tracking import Start
 from classifier.mail.inbox import Inbox
 from classifier.mail.judge import Judge
-from classifier.mail.store import locking
-from classifier.mail.store.directory import StoreDirectory
-from classifier.readers.mailboxes.account import Folder
+from classifier.mail.sources import described
 
-# How long to wait for another sweep of the same store, such as that of a running `watch`.
-_LOCK_TIMEOUT_SECONDS = 60
+# The latest notes, which `watch` does not repeat. A sweep has a few at most.
+_MAX_NOTES = 100
 
 
 def _ignore(_: object) -> None:
@@ -48,35 +46,40 @@ class HostedMailbox:
         note: Callable[[str], None] = _ignore,
     ) -> None:
         self._inbox, self._report, self._note = inbox, report, note
-        self._file = inbox.directory / "imap.db"
+        self._saved = SavedAccount(inbox.directory)
 
     def connect(
         self,
         settings: Settings,
         ask_password: Callable[[], str] | None = None,
         progress: Callable[[int, int], None] | None = None,
-    ) -> tuple[list[Folder], Counter[str]]:
-        """Log in, remember the account and learn it. Returns its folders and `Inbox`'s counts.
+    ) -> Counter[str]:
+        """Log in, remember the account, and learn it. Returns the counts of `Inbox.learn`.
 
         It changes nothing on the server. Connecting the same account again updates its settings.
         """
         if settings.ca_file:
             settings = evolve(settings, ca_file=str(Path(settings.ca_file).expanduser().absolute()))
-        self._check_vacant(settings)
+        self._saved.check_vacant(settings)
         secret = secrets.obtain(settings, ask_password)
         with connected(settings, secret) as connection:
             moving.check_safe(connection)
-            directory = StoreDirectory(self._inbox.directory)
-            directory.create()
-            directory.touch(self._file)
-            with self._ledger() as book:
-                self._check_vacant(settings)
+            self._saved.create()
+            with self._saved.ledger() as book:
+                self._saved.check_vacant(settings)
                 account = ImapAccount(connection, book, settings, self._note)
-                self._remember(account, settings, secret)
-                self._catch_up(account)
-                tally = self._inbox.learn_account(account, progress=progress)
+                if book.recall("settings"):
+                    self._catch_up(account)
+                else:
+                    account.mark_start()
+                self._saved.keep(book, settings, secret)
+                for line in [*described(account), f"Spam will be moved to {account.junk}."]:
+                    self._note(line)
+                tally = self._inbox.learn_account(account, progress=progress, train=False)
+                account.catch_up(account.junk)
                 corrections.learn_keywords(account, self._inbox)
-                return account.folders(), tally
+        self._inbox.train()
+        return tally
 
     def sweep(self, *, dry_run: bool = False, backlog: bool = False, force: bool = False) -> Sweep:
         """Learn what the user has done, then move new spam from the inbox to Junk.
@@ -89,16 +92,28 @@ class HostedMailbox:
 
     def watch(self) -> None:
         """Sweep whenever mail arrives, for ever. Raises only what trying again cannot cure."""
+        # Each sweep would say again what is still so.
+        quiet = HostedMailbox(self._inbox, self._report, once := lru_cache(_MAX_NOTES)(self._note))
+
+        def sweep(connection: Connection) -> int:
+            outcome, last_uid = quiet._sweep(connection, judge)
+            if outcome.refusal:
+                once(outcome.refusal)
+            return last_uid
+
+        self._note(f"Watching {self._saved.settings().name}.")
         with Judge(self._inbox.directory) as judge:
-            watching.watch(self._session, lambda each: self._sweep(each, judge), self._note)
+            watching.watch(self._session, sweep, self._note)
 
     def undo(self) -> int:
         """Move back what the last sweep moved and is still in Junk, and return how many."""
-        with self._session() as connection, self._ledger() as book:
-            account = ImapAccount(connection, book, self._settings(), self._note)
+        with self._session() as connection, self._saved.ledger() as book:
+            account = ImapAccount(connection, book, self._saved.settings(), self._note)
             self._catch_up(account)
             number = book.recall("last sweep") or 0
-            copies = [each for each in book.with_fate(account.junk, Fate.MOVED, number) if each.ours]
+            copies = [
+                each for each in book.with_fate(account.junk, Fate.MOVED, number) if each.ours
+            ]
             count = 0
             for raw in moving.move(account, copies, account.junk, number):
                 self._report(Move.of(INBOX, raw))
@@ -107,11 +122,8 @@ class HostedMailbox:
 
     def disconnect(self) -> Settings:
         """Forget the account and its password. What the store has learned stays."""
-        settings = self._settings()
-        with self._lock():
-            if entry := self._recall("keyring entry"):
-                secrets.forget(entry)
-            self._file.unlink()
+        settings = self._saved.settings()
+        self._saved.remove()
         return settings
 
     def _sweep(
@@ -123,15 +135,15 @@ class HostedMailbox:
         force: bool = False,
     ) -> tuple[Sweep, int]:
         """The outcome, and the highest UID that the sweep has seen in the inbox."""
-        settings = self._settings()
-        with self._ledger(scratch=dry_run) as book:
+        settings = self._saved.settings()
+        with self._saved.ledger(scratch=dry_run) as book:
             account = ImapAccount(connection, book, settings, self._note)
             self._catch_up(account, settle=not dry_run)
             last_uid = max(account.listings[INBOX].uids, default=0)
-            if not dry_run:
-                self._learn(account, force)
+            refusal = None if dry_run else self._learn(account, force)
             sweeper = Sweeper(account, judge, self._report, self._note)
-            return sweeper.sweep(dry_run=dry_run, backlog=backlog, force=force), last_uid
+            outcome = sweeper.sweep(dry_run=dry_run, backlog=backlog, force=force)
+            return evolve(outcome, refusal=outcome.refusal or refusal), last_uid
 
     def _catch_up(self, account: ImapAccount, *, settle: bool = True) -> None:
         if settle:
@@ -143,64 +155,20 @@ class HostedMailbox:
         account.catch_up(account.junk)
         account.catch_up(INBOX)
 
-    def _learn(self, account: ImapAccount, force: bool) -> None:
-        self._inbox.learn_account(account, force=force, train=False)
+    def _learn(self, account: ImapAccount, force: bool) -> Advice | None:
+        """Learn what has changed. Returns why not, if that takes `force`: filtering can go on."""
         corrections.learn_keywords(account, self._inbox)
         corrections.learn_returns(account, self._inbox)
+        refusal = None
+        try:
+            self._inbox.learn_account(account, force=force, train=False)
+        except IllegalArgumentException as error:
+            if Setting("force") not in error.settings:
+                raise
+            cure = "the folders were not learned. If you mean it, run 'classifier imap sweep {}'"
+            refusal = Advice(error.problem, cure, Setting("force"))
         self._inbox.train(hurry=True)
-
-    def _remember(self, account: ImapAccount, settings: Settings, secret: str) -> None:
-        book = account.ledger
-        if not book.recall("settings"):
-            listing = account.refresh(INBOX)
-            last_arrival = max((copy.arrived for copy in book.copies(INBOX)), default=0)
-            book.note("start", Start(listing.validity, max(listing.uids, default=0), last_arrival))
-        earlier = book.recall("keyring entry")
-        entry = None if settings.command else f"{settings.name} for {self._file.parent.resolve()}"
-        if earlier and earlier != entry:
-            secrets.forget(earlier)
-        if entry:
-            secrets.keep(entry, secret)
-        book.note("keyring entry", entry)
-        book.note("settings", asdict(settings))
-        book.commit()
-
-    def _check_vacant(self, settings: Settings) -> None:
-        if self._recall("settings") and (taken := self._settings().name) != settings.name:
-            raise IllegalArgumentException(
-                f"{self._inbox.directory}: this store filters {taken}; give the other account a "
-                "store of its own, or first run 'classifier imap disconnect'"
-            )
-
-    def _settings(self) -> Settings:
-        if not (saved := self._recall("settings")):
-            raise IllegalArgumentException(
-                f"{self._inbox.directory}: no account is connected; run 'classifier imap connect'"
-            )
-        return Settings(**saved)
-
-    def _recall(self, name: str) -> Any:
-        if not self._file.exists():
-            return None
-        with ledger.opened(self._file) as book:
-            return book.recall(name)
+        return refusal
 
     def _session(self) -> AbstractContextManager[Connection]:
-        settings = self._settings()
-        if settings.command:
-            return connected(settings, secrets.from_command(settings.command))
-        return connected(settings, secrets.recall(self._recall("keyring entry")))
-
-    @contextmanager
-    def _ledger(self, *, scratch: bool = False) -> Iterator[Ledger]:
-        with self._lock(), ledger.opened(self._file, scratch=scratch) as book:
-            yield book
-
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        file = self._inbox.directory / "imap.lock"
-        StoreDirectory(self._inbox.directory).touch(file)
-        with locking.exclusive(file, _LOCK_TIMEOUT_SECONDS) as locked:
-            if not locked:
-                raise OSError(f"{self._inbox.directory}: another sweep is running; try again later")
-            yield
+        return connected(self._saved.settings(), self._saved.secret())

@@ -49,27 +49,22 @@ def move(account: ImapAccount, copies: Sequence[Copy], source: str, sweep: int) 
 
     Both folders must have been listed. Inbox mail that the user has touched since then stays.
     """
-    connection, ledger = account.connection, account.ledger
-    target, fate = (account.junk, Fate.MOVED) if source == INBOX else (INBOX, Fate.UNDONE)
-    validity = account.listings[source].validity
     fingerprints = {copy.uid: copy.fingerprint for copy in copies}
-    fates = {uid: ledger.fate(each) or Fate.NEW for uid, each in fingerprints.items()}
     for batch in batches(fingerprints):
-        connection.return_to(source, validity, writable=True)
-        if not (uids := sorted(connection.present(batch, UNTOUCHED if source == INBOX else "UNDELETED"))):
-            continue
-        there = account.listings[target]
-        mails = [(uid, fingerprints[uid].hex(), fates[uid]) for uid in uids]
-        place = target, there.validity, max(there.uids, default=0)
-        ledger.note("journal", Journal(source, validity, *place, mails, sweep, time.time()))
-        ledger.set_fate([fingerprints[uid] for uid in uids], fate, sweep)
-        ledger.commit()
-        try:
-            connection.move(uids, target)
-        except RefusedError:  # As when the account is over its quota. Some may have moved.
-            yield from settle(account, interrupted=False)
-            raise
-        yield from settle(account, interrupted=False)
+        waiting = _movable(account, source, batch)
+        while waiting:
+            target = _write_journal(account, source, {u: fingerprints[u] for u in waiting}, sweep)
+            try:
+                account.connection.move(waiting, target)
+            except RefusedError:
+                yield from settle(account, interrupted=False)
+                # One mail that another client has just taken makes the whole command fail.
+                sent, waiting = waiting, _movable(account, source, waiting)
+                if waiting == sent:  # It has another cause, such as a full mailbox.
+                    raise
+            else:
+                yield from settle(account, interrupted=False)
+                break
 
 
 def settle(account: ImapAccount, *, interrupted: bool = True) -> list[bytes]:
@@ -80,18 +75,41 @@ def settle(account: ImapAccount, *, interrupted: bool = True) -> list[bytes]:
     journal = Journal(*written)
     if interrupted:
         time.sleep(min(max(journal.written + GRACE_SECONDS - time.time(), 0), GRACE_SECONDS))
-    arrived: dict[int, Copy] = {}
-    if account.has(journal.source) and account.has(journal.target):
-        arrived = _arrivals(account, journal)
-        _remove_doubles(account, journal, arrived)
+    arrived = _arrivals(account, journal) if account.has(journal.target) else {}
+    staying = _clear_source(account, journal, arrived)
     for uid, fingerprint, fate in journal.mails:
-        if uid not in arrived:
+        if uid in staying:
             ledger.set_fate([bytes.fromhex(fingerprint)], Fate(fate))
-    if arrived:
+    if moved := [copy for uid, copy in arrived.items() if uid not in staying]:
         ledger.note("last sweep", journal.sweep)
     ledger.note("journal", None)
     ledger.commit()
-    return [raw for _, raw in account.mails(journal.target, arrived.values())]
+    return [raw for _, raw in account.mails(journal.target, moved)]
+
+
+def _movable(account: ImapAccount, source: str, uids: list[int]) -> list[int]:
+    account.connection.return_to(source, account.listings[source].validity, writable=True)
+    return sorted(account.connection.present(uids, UNTOUCHED if source == INBOX else "UNDELETED"))
+
+
+def _write_journal(account: ImapAccount, source: str, mails: dict[int, bytes], sweep: int) -> str:
+    """Record that mails, by UID and fingerprint, are about to move. Returns where to."""
+    ledger = account.ledger
+    target, fate = (account.junk, Fate.MOVED) if source == INBOX else (INBOX, Fate.UNDONE)
+    journal = Journal(
+        source,
+        account.listings[source].validity,
+        target,
+        account.listings[target].validity,
+        max(account.listings[target].uids, default=0),
+        [(uid, each.hex(), ledger.fate(each) or Fate.NEW) for uid, each in mails.items()],
+        sweep,
+        time.time(),
+    )
+    ledger.note("journal", journal)
+    ledger.set_fate(mails.values(), fate, sweep)
+    ledger.commit()
+    return target
 
 
 def _arrivals(account: ImapAccount, journal: Journal) -> dict[int, Copy]:
@@ -107,21 +125,23 @@ def _arrivals(account: ImapAccount, journal: Journal) -> dict[int, Copy]:
     return {uid: new[each].pop() for uid, each, _ in journal.mails if new.get(each)}
 
 
-def _remove_doubles(account: ImapAccount, journal: Journal, arrived: dict[int, Copy]) -> None:
-    """Of each mail that lies in both folders, remove one copy, and update `arrived`."""
-    connection = account.connection
-    if not (arrived and connection.can("UIDPLUS")):
-        return
-    if connection.open(journal.source, writable=True) != journal.source_validity:
-        return  # Our UIDs now mean other mail.
-    if not (doubled := connection.present(list(arrived))):
-        return
+def _clear_source(account: ImapAccount, journal: Journal, arrived: dict[int, Copy]) -> set[int]:
+    """Remove one copy of each mail that lies in both folders. Returns the UIDs that stay behind."""
+    connection, source = account.connection, journal.source
+    uids = [uid for uid, _, _ in journal.mails]
+    if not account.has(source) or connection.open(source, writable=True) != journal.source_validity:
+        return set(uids) - arrived.keys()  # Our UIDs now mean other mail, so we remove none.
+    present = connection.present(uids)
+    doubled = sorted(present & arrived.keys())
+    if not (doubled and connection.can("UIDPLUS")):
+        return present - arrived.keys()
     # If the user has read the original meanwhile, it stays, and our copy goes.
-    touched = connection.present(list(doubled), TOUCHED) if journal.source == INBOX else set()
-    if doubled - touched:
-        connection.expunge(sorted(doubled - touched))
+    touched = connection.present(doubled, TOUCHED) if source == INBOX else set()
+    if originals := [uid for uid in doubled if uid not in touched]:
+        connection.expunge(originals)
     if touched:
         validity = account.listings[journal.target].validity
         connection.return_to(journal.target, validity, writable=True)
-        connection.expunge([arrived.pop(uid).uid for uid in sorted(touched)])
+        connection.expunge([arrived[uid].uid for uid in touched])
         account.refresh(journal.target)
+    return present.difference(originals)

@@ -72,7 +72,9 @@ def recall(entry: str) -> str:
     with _keyring_errors():
         password = keyring.get_password(_SERVICE, entry)
     if password is None:
-        raise PasswordError("the keyring has lost the password; run 'classifier imap connect' again")
+        raise PasswordError(
+            "the keyring has lost the password; run 'classifier imap connect' again"
+        )
     return password
 
 

@@ -37,7 +37,7 @@ class Move:
 
 @frozen
 class Sweep:
-    """How many mails a sweep looked at and moved. `refusal` says why it moved none, if it would."""
+    """How many mails a sweep looked at and moved. `refusal` says what it left undone, and why."""
 
     judged: int
     moved: int

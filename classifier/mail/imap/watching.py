@@ -9,7 +9,6 @@ from classifier.errors import message, prefixed
 from classifier.mail.imap.connection import Connection
 from classifier.mail.imap.errors import PasswordError
 from classifier.mail.imap.folders import INBOX
-from classifier.mail.imap.sweeping import Sweep
 
 # The first wait for news, which then doubles. A report that comes just as IDLE begins can be
 # missed until IDLE ends, and a server without IDLE reports nothing until we ask.
@@ -24,20 +23,18 @@ FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1.0, 120.0
 
 def watch(
     session: Callable[[], AbstractContextManager[Connection]],
-    sweep: Callable[[Connection], tuple[Sweep, int]],
+    sweep: Callable[[Connection], int],
     note: Callable[[str], None],
 ) -> NoReturn:
-    """Call `sweep` now and on all news. It returns its outcome and the inbox's highest UID."""
+    """Call `sweep` now and on all news. It returns the highest UID that it saw in the inbox."""
     pause, trouble = FIRST_PAUSE_SECONDS, None
     while True:
         try:
             with session() as connection:
                 while True:
-                    outcome, last_uid = sweep(connection)
+                    last_uid = sweep(connection)
                     if trouble:
                         note("Watching again.")
-                    if outcome.refusal:
-                        note(outcome.refusal)
                     pause, trouble = FIRST_PAUSE_SECONDS, None
                     _wait_for_news(connection, last_uid)
         except (PasswordError, BrokenPipeError):  # The second is our own output, not the server.

@@ -68,7 +68,9 @@ def one_folder(
         return LocalAccount(str(place), {})
     if names := ", ".join(each.name for each in below):
         note(f"{path}: left out the subfolders {names}; name each to read it")
-    folder = Folder(str(path), Role.HAM if label == "ham" else Role.JUNK, str(place))
+    is_inbox = roles.of_path(tree.names_of_root(place, bool(below))) is Role.INBOX
+    role = Role.JUNK if label == "spam" else Role.INBOX if is_inbox else Role.HAM
+    folder = Folder(str(path), role, str(place))
     return LocalAccount(str(place), {folder: mailbox})
 
 

@@ -54,7 +54,7 @@ def _zstd(packed: io.BytesIO, limit: int) -> bytes:
 
 
 def _lz4(packed: io.BytesIO, limit: int) -> bytes:
-    from lz4 import block  # type: ignore[import-untyped]
+    from lz4 import block
 
     packed.seek(len(_DOVECOT_LZ4))
     block_size = min(int.from_bytes(packed.read(4)), limit)

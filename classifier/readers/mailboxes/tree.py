@@ -59,7 +59,7 @@ def walk(root: Path, note: Callable[[str], None], stray: Callable[[Path], None])
         visited.add(real)
         mailbox, below = open_mailbox(path, note)
         if mailbox:
-            own = names or _names_of_root(root, bool(below))
+            own = names or names_of_root(root, bool(below))
             yield Found(own, real, mailbox)
         for each in sorted(below, reverse=True):
             if each.suffix.lower() in _SINGLE_MAILS and each.is_file():
@@ -110,8 +110,8 @@ def _names(path: Path) -> tuple[str, ...]:
     return tuple(map(roles.decode_name, name[1:].split(".") if name[:1] == "." else [name]))
 
 
-def _names_of_root(root: Path, has_subfolders: bool) -> tuple[str, ...]:
+def names_of_root(root: Path, has_subfolders: bool) -> tuple[str, ...]:
     """The top of a Maildir is the inbox, unless it is itself one folder of a larger account."""
-    is_folder = (root.parent / "cur").is_dir() or root.suffix == ".mbox"
+    is_folder = not maildir.recognises(root) or (root.parent / "cur").is_dir()
     is_special = not has_subfolders and role_of(root) is not Role.HAM
     return _names(root) if is_folder or is_special else ("INBOX",)

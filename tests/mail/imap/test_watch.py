@@ -1,0 +1,126 @@
+"""`watch`, in a process of its own, while the server and the network misbehave."""
+
+import os
+import signal
+import time
+
+import pytest
+
+from classifier.mail.imap import login, watching
+from tests.mail import dovecot
+from tests.mail.imap.hosted import ham, spam
+from tests.mail.imap.relay import Relay
+from tests.mail.letters import fork, wait
+
+
+class Watch:
+    def __init__(self, account, directory):
+        self._output, self._errors = directory / "output", directory / "errors"
+        self._output.touch()
+        self._errors.touch()
+        streams = {"stdout": self._output, "stderr": self._errors}
+        self.pid = fork("imap", "watch", "--store", account.store, **streams)
+
+    def said(self):
+        return self._output.read_text() + self._errors.read_text()
+
+    def until(self, text):
+        deadline = time.monotonic() + 90
+        while text not in self.said():
+            assert time.monotonic() < deadline, self.said()
+            time.sleep(0.02)
+
+    def status(self):
+        pid, self.pid = self.pid, None
+        return wait(pid)
+
+
+@pytest.fixture
+def watch(tmp_path, monkeypatch):
+    for name in ("FIRST_PAUSE", "LONGEST_PAUSE", "LONGEST_WAIT"):
+        monkeypatch.setattr(watching, f"{name}_SECONDS", 0.1)
+    watches = []
+    yield lambda account: watches.append(Watch(account, tmp_path)) or watches[-1]
+    for each in watches:
+        if each.pid:
+            os.kill(each.pid, signal.SIGKILL)
+            each.status()
+
+
+def catches(account, watching, number):
+    account.deliver(ham(number), spam(number))
+    watching.until(f"Moved to Junk: sender{number}@deals")
+
+
+def test_it_moves_spam_as_it_comes_until_it_is_stopped(either, watch):
+    running = watch(either)
+    catches(either, running, 100)
+    catches(either, running, 101)
+    os.kill(running.pid, signal.SIGINT)
+    assert running.status() == 0
+    assert either.mails("Junk")[25:] == [spam(100), spam(101)]
+
+
+def test_it_says_once_that_it_holds_back_a_flood_and_carries_on(connected, watch):
+    connected.deliver(*map(spam, range(100, 151)))
+    running = watch(connected)
+    running.until("--force")
+    for number in (200, 201, 202):
+        catches(connected, running, number)
+    assert len(connected.mails("Junk")) == 28
+    assert running.said().count("still held back") == 1
+
+
+def test_it_outlasts_a_restarted_server(account_on, servers, watch):
+    servers("usual")
+    with dovecot.open_directory() as directory:
+        server = dovecot.ImapServer(directory)
+        with server.running():
+            account = account_on(server).fill()
+            account.connect()
+            account.client.logout()
+            running = watch(account)
+        running.until("Will try again")
+        with server.running():
+            account.client = server.client(account.user)
+            catches(account, running, 100)
+            running.until("Watching again")
+
+
+def test_it_outlasts_a_connection_that_falls_silent(account, watch, monkeypatch):
+    with Relay(account.server.port) as relay:
+        account.connect("--port", relay.port)
+        monkeypatch.setattr(login, "TIMEOUT_SECONDS", 1)
+        running = watch(account)
+        catches(account, running, 100)
+        relay.silent_below = relay.connections
+        catches(account, running, 101)
+        assert "timed out" in running.said()
+
+
+def test_it_asks_again_for_a_token_that_has_expired(account, watch):
+    account.imap("connect", *account.login_flags("--token-command"))
+    token = account.password_file.read_bytes()
+    account.password_file.write_text("expired")
+    running = watch(account)
+    running.until("token of")
+    account.password_file.write_bytes(token)
+    catches(account, running, 100)
+
+
+def test_it_stops_at_the_first_refusal_of_a_password(account, watch):
+    with Relay(account.server.port) as relay:
+        account.connect("--port", relay.port)
+        account.password_file.write_text("changed")
+        running = watch(account)
+        assert running.status() == 77
+        assert relay.connections == 2
+
+
+def test_it_ends_when_the_account_is_disconnected(connected, watch):
+    running = watch(connected)
+    catches(connected, running, 100)
+    connected.imap("disconnect")
+    connected.deliver(spam(101))
+    assert running.status() == 65
+    assert spam(101) in connected.mails("INBOX")
