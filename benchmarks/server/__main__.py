@@ -3,7 +3,6 @@
 `peers` needs Debian's spamd, rspamd and redis-server.
 """
 
-import os
 import random
 import re
 import shutil
@@ -12,13 +11,12 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
 from itertools import cycle, takewhile
 from pathlib import Path
 
 from benchmarks.inbox import learned, mails
 from benchmarks.measure import print_table, workspace
-from benchmarks.server import servers
+from benchmarks.server import servers, usage
 from benchmarks.server.clients import Answer, http_request, median, send_all, spamc_request
 from classifier.mail import Inbox
 from classifier.readers import Record
@@ -29,8 +27,8 @@ _CLIENTS = 16
 _USERS = 1000
 # Every second user has learned this much, and so has a model. The others have only corrections.
 _OWN_HAMS, _OWN_SPAMS, _CORRECTIONS = 400, 100, 10
-# SpamAssassin is so slow that it gets only every tenth mail.
-_SPAMD_STEP = 10
+# SpamAssassin is so slow that it gets only every twentieth mail.
+_SPAMD_STEP = 20
 # Each client's pause between mails on a busy server. Together they send 5 million a day.
 _PAUSE_SECONDS = 0.25
 _JUDGED = re.compile(rb"EX_OK\r\nSpam: (?:True|False) ; ")
@@ -41,12 +39,14 @@ def peers(train: Mails, test: Mails, work: Path) -> None:
 
     def row(name: str, path: Path, requests: list[bytes], judged: re.Pattern[bytes]) -> list[str]:
         alone, _ = send_all(path, requests[::5], 1)
+        before = usage.seconds_worked()
         answers, rate = send_all(path, requests, _CLIENTS)
+        work = f"{(usage.seconds_worked() - before) / len(answers) * 1000:.2f} ms"
         count = sum(bool(judged.search(answer.reply)) for answer in answers)
-        return [name, f"{rate:,.0f}", median(alone), f"{count:,} of {len(answers):,}"]
+        return [name, f"{rate:,.0f}", median(alone), work, f"{count:,} of {len(answers):,}"]
 
     def rows() -> Iterator[list[str]]:
-        with servers.ours(learned(work / "one", train)) as (path, _):
+        with servers.ours(learned(work / "one", train)) as path:
             yield row("`classifier serve`", path, checks, _JUDGED)
         with servers.rspamd(work / "rspamd", train) as path:
             posts = [http_request("/checkv2", mail) for _, mail in test]
@@ -54,8 +54,8 @@ def peers(train: Mails, test: Mails, work: Path) -> None:
         with servers.spamd() as path:
             yield row("SpamAssassin's spamd, local tests", path, checks[::_SPAMD_STEP], _JUDGED)
 
-    header = ["One store", f"Mails a second, {_CLIENTS} clients", "Median, one client", "Judged"]
-    print_table(header, rows())
+    speeds = [f"Mails a second, {_CLIENTS} clients", "Median, one client", "CPU time a mail"]
+    print_table(["One store", *speeds, "Judged"], rows())
 
 
 def users(train: Mails, test: Mails, work: Path) -> None:
@@ -89,9 +89,9 @@ def users(train: Mails, test: Mails, work: Path) -> None:
             raise RuntimeError("the store was not trained")
         yield row(f"The same, while a store of {len(train) + len(test):,} trains", answers, rate)
 
-    with servers.ours(shared, "--user-stores", folder / "%u", "--allow-tell") as (path, pid):
+    with servers.ours(shared, "--user-stores", folder / "%u", "--allow-tell") as path:
         header = [f"{_USERS:,} users' stores", "Mails a second", "Median CHECK", "Failed"]
-        with _watching(pid) as readings:
+        with usage.watching() as readings:
             print_table(header, rows(path))
     megabytes, files = map(max, zip(*readings, strict=True))
     header = ["Peak memory of all processes, with training", "Most open files in one process"]
@@ -130,27 +130,6 @@ def _beside(path: Path, timed: list[bytes], others: list[bytes]) -> tuple[list[A
         finally:
             done.set()
             list(sending)
-
-
-@contextmanager
-def _watching(pid: int) -> Iterator[list[tuple[float, int]]]:
-    """Readings of a process and its children: their megabytes together, and the most open files."""
-    readings, done, parent = [], threading.Event(), Path(f"/proc/{pid}")
-
-    def watch() -> None:
-        while not done.wait(0.2):
-            with suppress(OSError):  # A training process has just ended.
-                children = " ".join(each.read_text() for each in parent.glob("task/*/children"))
-                family = [parent, *(parent.with_name(each) for each in children.split())]
-                pages = sum(int((each / "statm").read_text().split()[1]) for each in family)
-                files = max(len(os.listdir(each / "fd")) for each in family)
-                readings.append((pages * os.sysconf("SC_PAGE_SIZE") / 2**20, files))
-
-    threading.Thread(target=watch).start()
-    try:
-        yield readings
-    finally:
-        done.set()
 
 
 def main() -> None:

@@ -55,8 +55,8 @@ def _answers(path: Path) -> bool:
 
 
 @contextmanager
-def _running(command: Command, path: Path) -> Iterator[int]:
-    """Run a server that listens at `path`, and yield its process's id."""
+def _running(command: Command, path: Path) -> Iterator[None]:
+    """Run a server that listens at `path`, until the block ends."""
     with (
         path.with_suffix(".log").open("w") as log,
         subprocess.Popen(command, stdout=log, stderr=log) as process,
@@ -67,17 +67,17 @@ def _running(command: Command, path: Path) -> Iterator[int]:
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"{command[0]} did not start: {Path(log.name).read_text()}")
                 time.sleep(0.1)
-            yield process.pid
+            yield
         finally:
             process.terminate()
 
 
 @contextmanager
-def ours(store: Path, *flags: str | Path) -> Iterator[tuple[Path, int]]:
-    """The socket and the process id of `classifier serve`."""
+def ours(store: Path, *flags: str | Path) -> Iterator[Path]:
+    """The socket of `classifier serve`."""
     path = store.with_suffix(".sock")
-    with _running([CLASSIFIER, "serve", "--store", store, "--socket", path, *flags], path) as pid:
-        yield path, pid
+    with _running([CLASSIFIER, "serve", "--store", store, "--socket", path, *flags], path):
+        yield path
 
 
 @contextmanager
