@@ -19,6 +19,9 @@ Mask = NDArray[np.bool_]
 # Blanks before and after every text, so that no n-gram reaches into the next one.
 MARGIN = "   "
 
+# Characters measured at once while looking for a place in a long text.
+_COARSE_STEP = 1000
+
 # What takes no room on a screen: joiners, direction marks, fillers, selectors, stacked accents.
 _INVISIBLE = re.compile(
     "[\xad\u0300-\u036f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
@@ -49,6 +52,13 @@ class Spelling:
     letters: Codes
     shapes: Codes
     lengths: NDArray[np.intp]
+    #: Where characters were left out, counted before they were.
+    spacers: NDArray[np.intp]
+
+    def as_given(self, places: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Where the characters at these places stood before any were left out."""
+        gaps = self.spacers - np.arange(len(self.spacers))
+        return places + gaps.searchsorted(places, "right")
 
 
 def is_wordy(shapes: Codes) -> Mask:
@@ -75,6 +85,20 @@ def readable(text: str, limit: int) -> str:
     return unicodedata.normalize("NFKC", shown)[:limit]
 
 
+def extent(text: str, reach: int) -> int:
+    """Where in a text its first `reach` readable characters end."""
+    if text.isascii():
+        return min(reach, len(text))
+    end = 0
+    for step in (_COARSE_STEP, 1):
+        while end < len(text):
+            size = len(readable(text[end : end + step], sys.maxsize))
+            if size > reach:
+                break
+            end, reach = end + step, reach - size
+    return min(end, len(text))
+
+
 def spell(texts: Sequence[str]) -> Spelling:
     """The texts' characters, without case, accents, look-alikes or s.p.a.c.i.n.g."""
     joined = MARGIN.join(["", *texts, ""]).encode("utf-32-le", "surrogatepass")
@@ -90,7 +114,7 @@ def spell(texts: Sequence[str]) -> Spelling:
         entries = np.delete(entries, spacers)
         owners = lengths.cumsum().searchsorted(spacers, "right")
         lengths -= np.bincount(owners, minlength=len(texts))
-    return Spelling(entries >> _SHAPE_BITS, entries & _SHAPE_MASK, lengths)
+    return Spelling(entries >> _SHAPE_BITS, entries & _SHAPE_MASK, lengths, spacers)
 
 
 def _entry(character: str) -> int:

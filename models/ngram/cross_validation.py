@@ -1,17 +1,18 @@
-"""Training with cross-validation, which calibrates the odds and shows how far to trust them."""
+"""Training with cross-validation, which calibrates the scores and shows how far to trust them."""
 
-from collections.abc import Iterator, Sequence
-from itertools import compress
+from collections.abc import Sequence
 
 import numpy as np
-from attrs import evolve
+from attrs import frozen
 
+from models.ngram import nbsvm, padding
 from models.ngram.alphabet import Mask
 from models.ngram.calibration import platt_scaling
 from models.ngram.features import Features, Floats, Indices, batches
-from models.ngram.nbsvm import count, fit
-from models.ngram.scorer import Scorer
-from models.ngram.views import PAIRS, VIEWS, ZONE_BITS, ZONES
+from models.ngram.padding import Guard, Reading
+from models.ngram.prepared import Prepared
+from models.ngram.scorer import Scorer, for_every_label
+from models.ngram.views import PAIRS, VIEWS, WHOLE, ZONES
 
 # Examples -> folds, from that many up. Many can spare half for testing, which is quicker.
 FOLDS = {0: 5, 500: 3, 4000: 2}
@@ -19,53 +20,101 @@ FOLDS = {0: 5, 500: 3, 4000: 2}
 _RUNS = 8
 # Enough hashes to tell apart texts that share only a common pair of words.
 _MINHASH_SIZE = 3
-# An example with this margin when held out would hardly be a support vector, and is passed over.
-EASY_MARGIN = 1.6
+# An example whose label leads by this margin when held out would hardly be a support vector.
+EASY_LEAD = 3.2
 # Solving exactly is no more accurate on new texts than these few passes.
 PASSES, FOLD_PASSES = 4, 2
 
 
-def train(
-    rows: Sequence[Features], labels: Indices, wanted: Sequence[int]
-) -> Iterator[tuple[Scorer, Floats]]:
-    """For each wanted label, its scorer, and the held-out log odds by opening and example."""
+@frozen(eq=False)
+class Trained:
+    """A calibrated scorer, and what cross-validation has shown of it."""
+
+    scorer: Scorer
+    #: What each example scores with a scorer that has not seen it.
+    held_out: Reading
+
+
+def train(points: Sequence[Prepared], labels: Indices, guard: Guard) -> Trained:
+    """Train on labels that are numbered from 0, and read held-out texts as the guard needs."""
+    rows = [point.features for point in points]
+    label_count = int(labels.max()) + 1
     folds = _folds(rows, labels)
-    everywhere = [count(list(compress(rows, fold))) for fold in folds]
-    all_everywhere = np.sum(everywhere, axis=0)
-    for label in wanted:
-        truth = labels == label
-        inside = [count(list(compress(rows, fold & truth))) for fold in folds]
-        all_inside = np.sum(inside, axis=0)
-        margins, tested = np.zeros((ZONES, len(rows))), np.zeros(len(rows), np.bool_)
-        for fold, its_inside, its_everywhere in zip(folds, inside, everywhere, strict=True):
-            if 0 < truth[~fold].sum() < (~fold).sum():
-                counts = all_inside - its_inside, all_everywhere - its_everywhere
-                rest = list(compress(rows, ~fold))
-                scorer = fit(rest, truth[~fold], np.full(len(rest), True), FOLD_PASSES, *counts)
-                held_out = batches(list(compress(rows, fold)))
-                margins[:, fold] = np.hstack([scorer.log_odds(batch) for batch in held_out])
-                tested |= fold
-        slope, bias = platt_scaling(margins[-1, tested], truth[tested])
-        leads = np.where(truth, margins[-1], -margins[-1])
-        hard = leads <= max(
-            EASY_MARGIN, leads[truth].min(), leads[~truth].min()
-        )  # Some of either side.
-        scorer = fit(rows, truth, hard, PASSES, all_inside, all_everywhere)
-        yield evolve(scorer, step=scorer.step * slope, bias=bias), margins * slope + bias
+    tallies = [list(nbsvm.tally([rows[i] for i in fold], labels[fold])) for fold in folds]
+    decoys: dict[int, Features] = {}
+
+    def fit(members: Indices, without: int | None, hard: Mask, passes: int) -> Scorer:
+        """A scorer of these examples and their decoys, which are all but the fold `without`."""
+        parents = [i for i in members.tolist() if i in decoys]
+        return nbsvm.fit(
+            [rows[i] for i in members],
+            label_count,
+            [each for number, fold in enumerate(tallies) if number != without for each in fold],
+            [rows[i] for i in members[hard[members]]] + [decoys[i] for i in parents],
+            labels[[*members[hard[members]], *parents]],
+            passes,
+        )
+
+    everyone, every = np.arange(len(rows)), np.full(len(rows), True)
+    if guard.spam is not None:
+        decoys = padding.decoys(points, labels, guard.spam, fit(everyone, None, ~every, 0))
+
+    margins = np.zeros((len(rows), 1 if guard.spam is None else ZONES, label_count))
+    tested = np.zeros(len(rows), np.bool_)
+    scorers = []
+    for number, fold in enumerate(folds):
+        rest = np.delete(everyone, fold)
+        known = np.bincount(labels[rest], minlength=label_count) > 0
+        if known.sum() > 1:
+            scorer = fit(rest, number, every, FOLD_PASSES)
+            unseen = batches([rows[i] for i in fold])
+            scores = [guard.needed(scorer.scores(batch)) for batch in unseen]
+            margins[fold] = for_every_label(np.concatenate(scores))
+            tested[fold] = known[labels[fold]]
+            scorers.append((fold, scorer))
+
+    slope, biases = platt_scaling(margins[tested, WHOLE], labels[tested])
+    final = fit(everyone, None, _hard(margins[:, WHOLE], labels), PASSES)
+    own_biases = biases[-final.weights.width :]
+    held_out = Reading(margins * slope + for_every_label(own_biases), {})
+    for fold, scorer in scorers:
+        calibrated = scorer.calibrated(slope, own_biases)
+        wholes = held_out.openings[fold, WHOLE]
+        found = guard.stretches(calibrated, [points[i] for i in fold], wholes)
+        held_out.stretches.update({int(fold[i]): stretch for i, stretch in found.items()})
+    return Trained(final.calibrated(slope, own_biases), held_out)
 
 
-def _folds(rows: Sequence[Features], labels: Indices) -> list[Mask]:
+def _hard(margins: Floats, labels: Indices) -> Mask:
+    """Which examples may be support vectors, by their held-out margins. Some of each label are."""
+    is_own = labels[:, None] == np.arange(margins.shape[1])
+    leads = margins[is_own] - margins.max(axis=1, where=~is_own, initial=-np.inf)
+    least = np.full(margins.shape[1], np.inf)
+    np.minimum.at(least, labels, leads)
+    hard: Mask = leads <= np.maximum(least, EASY_LEAD)[labels]
+    return hard
+
+
+def _folds(rows: Sequence[Features], labels: Indices) -> list[Indices]:
     """Parts with a like share of each label, in which near-duplicates tend to stay together."""
     parts = FOLDS[max(size for size in FOLDS if size <= len(rows))]
+    hashes = [each for batch in batches(rows) for each in _minhashes(batch)]
     numbers = np.zeros(len(rows), np.intp)
     for label in range(labels.max() + 1):
-        members = sorted(np.flatnonzero(labels == label).tolist(), key=lambda i: _minhash(rows[i]))
+        members = sorted(np.flatnonzero(labels == label).tolist(), key=hashes.__getitem__)
         run = len(members) // (parts * _RUNS) + 1
         numbers[members] = np.arange(len(members)) // run % parts
-    return [numbers == number for number in range(numbers.max() + 1)]
+    return [np.flatnonzero(numbers == number) for number in range(numbers.max() + 1)]
 
 
-def _minhash(row: Features) -> list[int]:
-    """The lowest hashes of a text's word pairs. Texts share them as far as they share pairs."""
-    start = sum(row.counts[0].tolist()[: VIEWS.index(PAIRS)])
-    return [key >> ZONE_BITS for key in row.keys[start : start + _MINHASH_SIZE].tolist()]
+def _minhashes(features: Features) -> list[list[int]]:
+    """The lowest hashes of each text's word pairs. Texts share them as far as they share pairs."""
+    view = VIEWS.index(PAIRS)
+    counts = features.counts[:, :, view, None]
+    ends = features.counts.cumsum().reshape(features.counts.shape)[:, :, view, None]
+    # Each zone's pairs are in order, so the lowest of all are among the first few of each.
+    ranks = np.arange(_MINHASH_SIZE)
+    firsts = features.buckets.take(ends - counts + ranks, mode="clip")
+    firsts[ranks >= counts] = np.iinfo(firsts.dtype).max
+    lowest: list[list[int]] = np.sort(firsts.reshape(len(firsts), -1))[:, :_MINHASH_SIZE].tolist()
+    return lowest

@@ -1,48 +1,70 @@
 """From weights on hashes back to words that a person can read."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from classifier.core.email import Email
+from classifier.core.evidence import Origin
 from models.ngram import views
-from models.ngram.alphabet import readable
-from models.ngram.features import Features, Floats, Indices
+from models.ngram.alphabet import Codes, extent
+from models.ngram.features import Features, Floats
 from models.ngram.hashing import WINDOW, featurise
+from models.ngram.scorer import Scorer
 
 # Scripts that put no spaces between words: Thai to Burmese, Khmer, kana and ideographs.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff"
 # A word with s p a c e s in it, a few unspaced characters, or a run between blanks.
-_STRETCH = re.compile(rf"(?:\w ){{2,}}\w(?!\S)|[{_UNSPACED}]{{1,4}}|[^\s{_UNSPACED}]{{1,80}}")
+_PIECE = re.compile(rf"(?:\w ){{2,}}\w(?!\S)|[{_UNSPACED}]{{1,4}}|[^\s{_UNSPACED}]{{1,80}}")
 _WORD = re.compile(rf"[{_UNSPACED}](?<=\w)|[^\W\d_{_UNSPACED}]{{2,24}}")
 # A word in fewer texts than this is no pattern, and might be somebody's secret.
 MIN_TEXTS = 3
 # The words are gathered from this much of this many texts.
 SAMPLE_CHARACTERS, SAMPLE_TEXTS = 600, 600
+# Words weighed at once, which bounds the memory at many labels.
+_AT_ONCE = 50
 
 
-def attribute(email: Email, buckets: Indices, odds: Floats, reach: int) -> dict[str, float]:
-    """Share out the log odds of the mail's buckets among the stretches of text that cause them.
+def attribute(email: Email, buckets: Codes, odds: Floats) -> dict[tuple[str, Origin], float]:
+    """Share out the log odds of a mail's buckets among the pieces of text that cause them.
 
-    Only the content's first `reach` characters have a share.
+    The shares add up to the sum of `odds`. What no piece causes has the origin OTHER.
     """
-    found = list(_STRETCH.finditer(email.content, 0, _extent(email.content, reach)))
-    words = [match[0] for match in found]
-    fields = _STRETCH.findall(email.headers, 0, _extent(email.headers, WINDOW))
-    singles = {Email(word): [word] for word in words} | {Email("", f): [f] for f in fields}
-    pairs = {Email(email.content[a.start() : b.end()]): [a[0], b[0]] for a, b in pairwise(found)}
-    shares = dict.fromkeys(words + fields, 0.0)
+    found = list(_PIECE.finditer(email.content, 0, extent(email.content, WINDOW)))
+    words = [(match[0], Origin.CONTENT) for match in found]
+    fields = _PIECE.findall(email.headers, 0, extent(email.headers, WINDOW))
+    singles = {Email(text): [(text, origin)] for text, origin in words}
+    singles |= {Email("", text): [(text, Origin.HEADERS)] for text in fields}
+    pairs = {
+        Email(email.content[a.start() : b.end()]): list(both)
+        for (a, b), both in zip(pairwise(found), pairwise(words), strict=True)
+    }
+    pairs |= {
+        Email("", " ".join(two)): [(f, Origin.HEADERS) for f in two] for two in pairwise(fields)
+    }
+
     left = np.zeros(views.BUCKETS)
     left[buckets] = odds
-    left[views.STARTS[views.VIEWS.index(views.SIZE)] :] = 0
+    sizes = left[views.STARTS[views.VIEWS.index(views.SIZE)] :]
+    shares = defaultdict(float, {("the text's length", Origin.OTHER): float(sizes.sum())})
+    sizes.fill(0)
     for pieces in filter(None, (singles, pairs)):
-        for stretches, share in zip(pieces.values(), _claim(list(pieces), left), strict=True):
-            for stretch in stretches:
-                shares[stretch] += share / len(stretches)
+        for causes, share in zip(pieces.values(), _claim(list(pieces), left), strict=True):
+            for cause in causes:
+                shares[cause] += share / len(causes)
+    shares["spacing and layout", Origin.OTHER] = float(left.sum())
     return shares
+
+
+def wording(scorer: Scorer, features: Features) -> Floats:
+    """What each text's letters and words add to its scores, without its shape and size."""
+    worded = [views.VIEWS.index(views.LETTERS), views.VIEWS.index(views.WORDS)]
+    parts = [scorer.by_view(text)[:, views.WHOLE, worded] for text in features.split(_AT_ONCE)]
+    scores: Floats = np.concatenate(parts).sum(axis=1) * scorer.step
+    return scores
 
 
 def common_words(texts: Sequence[str]) -> list[str]:
@@ -55,17 +77,9 @@ def common_words(texts: Sequence[str]) -> list[str]:
 def _claim(pieces: Sequence[Email], left: Floats) -> list[float]:
     """Each piece's share of what is `left` in its buckets, which this empties."""
     features = Features.join(list(featurise(pieces)))
-    buckets = features.buckets()
-    owners = np.arange(len(pieces)).repeat(features.counts.sum(axis=1))
+    buckets = features.buckets
+    owners = np.arange(len(pieces)).repeat(features.sizes())
     _, which, claimants = np.unique(buckets, return_inverse=True, return_counts=True)
     shares: list[float] = np.bincount(owners, left[buckets] / claimants[which]).tolist()
     left[buckets] = 0
     return shares
-
-
-def _extent(text: str, reach: int) -> int:
-    """About where the first `reach` readable characters end, counting the invisible ones."""
-    end = reach
-    while end < len(text) and (missing := reach - len(readable(text[:end], reach))):
-        end += max(missing, end // 8)
-    return end

@@ -10,7 +10,8 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from models.ngram.views import VIEWS, WEIGHTS, ZONE_BITS, ZONES
+from models.ngram.alphabet import Codes
+from models.ngram.views import WEIGHTS, ZONES
 
 Floats = NDArray[np.float64]
 Table = NDArray[np.float32]
@@ -23,65 +24,70 @@ CHUNK = 100_000
 
 @frozen(eq=False)
 class Features:
-    """The features of one text or more, end to end, in order of text, view and bucket.
+    """The buckets of one text or more, end to end, in order of text, zone and view.
 
-    A key is a bucket, followed by the zone of the text in which that feature first occurs.
-    `counts` has a line for each text and a column for each view.
+    A feature belongs to the zone of the text in which it first occurs. `counts` says how many
+    there are, by text, zone and view.
     """
 
-    keys: NDArray[np.integer[Any]]
-    counts: Indices
+    buckets: Codes
+    counts: NDArray[np.int16]
 
     @classmethod
     def join(cls, parts: Sequence[Features]) -> Features:
-        keys = np.concatenate([part.keys for part in parts])
-        return cls(keys, np.concatenate([part.counts for part in parts]))
+        buckets = np.concatenate([part.buckets for part in parts])
+        return cls(buckets, np.concatenate([part.counts for part in parts]))
 
-    def split(self) -> list[Features]:
-        """One `Features` for each text."""
-        spans = pairwise([0, *self.counts.sum(axis=1).cumsum().tolist()])
-        return [Features(self.keys[a:b], self.counts[i : i + 1]) for i, (a, b) in enumerate(spans)]
+    def split(self, texts: int = 1) -> list[Features]:
+        """The same features, that many texts at a time."""
+        ends = [0, *self.sizes().cumsum().tolist()]
+        firsts = [*range(0, len(self.counts), texts), len(self.counts)]
+        return [
+            Features(self.buckets[ends[a] : ends[b]], self.counts[a:b]) for a, b in pairwise(firsts)
+        ]
 
-    def buckets(self) -> Indices:
-        return (self.keys >> ZONE_BITS).astype(np.intp)
+    def sizes(self) -> Indices:
+        """The number of each text's features."""
+        sizes: Indices = self.counts.sum(axis=(1, 2))
+        return sizes
 
     def totals(self, amounts: NDArray[Any]) -> Floats:
-        """Add up an amount for each feature, by text and view. Meaningless for an empty view."""
+        """Add up a whole number, or a row of them, for each feature: by text, opening and view."""
         counts = self.counts.ravel()
-        sums: Floats = np.add.reduceat(amounts, counts.cumsum() - counts)
-        return sums.reshape(self.counts.shape)
+        (filled,) = counts.nonzero()
+        starts = (counts.cumsum() - counts).take(filled)
+        sums = np.zeros((len(counts), *amounts.shape[1:]))
+        sums[filled] = np.add.reduceat(amounts, starts, dtype=np.int32)
+        return sums.reshape(self.counts.shape + amounts.shape[1:]).cumsum(axis=1)
 
-    def running_totals(self, *amounts: NDArray[Any] | None) -> list[Floats]:
-        """For each of `amounts`, its totals by opening, text and view. None counts the features."""
-        size = self.counts.size
-        cells = np.arange(size).repeat(self.counts.ravel())
-        cells += (self.keys & ZONES - 1) * np.uint32(size)
-        by_zone = (np.bincount(cells, each, ZONES * size) for each in amounts)
-        return [each.reshape(ZONES, -1, len(VIEWS)).cumsum(axis=0, dtype=float) for each in by_zone]
+    def spread(self, amounts: NDArray[Any]) -> NDArray[Any]:
+        """Give each feature the amount of its text and view."""
+        return amounts.repeat(ZONES, axis=0).repeat(self.counts.ravel())
 
     def opening(self, zone: int) -> Features:
-        """What is left if the texts are read only to the end of that zone."""
-        kept = (self.keys & ZONES - 1) <= zone
-        return Features(self.keys[kept], self.running_totals(None)[0][zone].astype(np.intp))
+        """What is left of a single text if it is read only to the end of that zone."""
+        counts = self.counts.copy()
+        counts[:, zone + 1 :] = 0
+        return Features(self.buckets[: counts.sum()], counts)
 
 
-def unit_values(counts: Floats | Indices, squared_scales: Floats) -> Floats:
+def unit_values(counts: Indices, squared_scales: Floats) -> Floats:
     """The factor on each view's features: it gives the view its weight, the text unit length."""
     values = WEIGHTS * (counts > 0) / np.sqrt(np.maximum(counts, 1))
     unit: Floats = values / np.sqrt((values * values * squared_scales).sum(-1, keepdims=True))
     return unit
 
 
-def chunks(items: Sequence[_T], sizes: Sequence[int]) -> Iterator[Sequence[_T]]:
-    """The items in order, in runs whose sizes add up to about CHUNK."""
+def chunks(items: Sequence[_T], sizes: Sequence[int], room: int = CHUNK) -> Iterator[Sequence[_T]]:
+    """The items in order, in runs whose sizes add up to about `room`."""
     start = total = 0
     for end, size in enumerate(sizes, 1):
         total += size
-        if total >= CHUNK or end == len(items):
+        if total >= room or end == len(items):
             yield items[start:end]
             start, total = end, 0
 
 
-def batches(rows: Sequence[Features]) -> Iterator[Features]:
-    """Single texts' features, joined a cache-full at a time."""
-    return map(Features.join, chunks(rows, [len(row.keys) for row in rows]))
+def batches(rows: Sequence[Features], room: int = CHUNK) -> Iterator[Features]:
+    """Single texts' features, joined about `room` at a time."""
+    return map(Features.join, chunks(rows, [len(row.buckets) for row in rows], room))

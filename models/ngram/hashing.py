@@ -22,16 +22,21 @@ from models.ngram.alphabet import (
 from models.ngram.features import CHUNK, Features, Indices, chunks
 from models.ngram.views import OPENINGS, ZONE_BITS, ZONES
 
-# The characters of a text, and of its headers, that are read at all.
+# The characters of a text, and of its headers, that are scored in one piece.
 WINDOW = int(OPENINGS[-1])
 # Runs of letters are the dearest view, and gain next to nothing from more characters.
 LETTER_WINDOW = 800
 # While a batch is sorted, each key has the number of its text above its bucket and zone.
-_TEXT_SHIFT = 20 + ZONE_BITS
+_BUCKET_BITS = 20
+_BUCKET_MASK = (1 << _BUCKET_BITS) - 1
+_TEXT_SHIFT = _BUCKET_BITS + ZONE_BITS
+_TEXT_MASK = (1 << 32) - (1 << _TEXT_SHIFT)
 # Counted for each text on top of its length, which keeps a batch's text numbers within 9 bits.
 _OVERHEAD = CHUNK // 500
 _ZONE_EDGES = np.array([0, *OPENINGS[:-1], WINDOW + len(MARGIN)])
 _FIRST_KEYS = (views.STARTS << ZONE_BITS).astype(np.uint32)
+# The lowest key of each zone and view, once the zone stands above the bucket.
+_CELLS = ((np.arange(ZONES)[:, None] << _BUCKET_BITS) + views.STARTS).ravel().astype(np.uint32)
 # Odd multipliers with well-spread bits.
 _STEP, _MIX = np.uint32(0x01000193), np.uint32(0x9E3779B1)
 
@@ -71,10 +76,20 @@ def _features(text: Spelling) -> Features:
         ]
     )
     keys.sort()
-    keys = keys.compress(np.concatenate([[True], keys[1:] ^ keys[:-1] >= ZONES]))
-    starts = keys.searchsorted((texts[:, None] + _FIRST_KEYS).ravel())
+    return _by_zone(keys.compress(np.concatenate([[True], keys[1:] ^ keys[:-1] >= ZONES])), texts)
+
+
+def _by_zone(keys: Codes, texts: Codes) -> Features:
+    """The features of distinct keys, which this sorts anew with the zone above the bucket."""
+    buckets = keys >> ZONE_BITS & _BUCKET_MASK
+    buckets |= (keys & ZONES - 1) << _BUCKET_BITS
+    keys &= _TEXT_MASK
+    keys |= buckets
+    keys.sort()
+    starts = keys.searchsorted((texts[:, None] + _CELLS).ravel())
     counts = np.concatenate([starts[1:], [len(keys)]]) - starts
-    return Features(keys & (1 << _TEXT_SHIFT) - 1, counts.reshape(len(texts), -1))
+    keys &= _BUCKET_MASK
+    return Features(keys, counts.astype(np.int16).reshape(len(texts), ZONES, -1))
 
 
 def _places(texts: Codes, lengths: Indices) -> Codes:
@@ -105,10 +120,18 @@ def _shapes(shapes: Codes, places: Codes) -> list[_Found]:
 
 
 def _words(text: Spelling, places: Codes, header_places: Codes) -> tuple[_Found, _Found]:
-    """The words of the contents, where any other mark is a word too, and of the headers."""
+    """The words of the contents and of the headers."""
+    hashes, starts = word_hashes(text, len(places))
+    n = starts.searchsorted(len(places))
+    in_headers = starts[n:] - len(places)
+    return (hashes[:n], places.take(starts[:n])), (hashes[n:], header_places.take(in_headers))
+
+
+def word_hashes(text: Spelling, content: int) -> tuple[Codes, Indices]:
+    """Each word's hash and start. In the first `content` characters, any mark is a word too."""
     counted = is_wordy(text.shapes)
     goes_on = counted[1:] & counted[:-1]
-    counted[: len(places)] = is_visible(text.shapes[: len(places)])
+    counted[:content] = is_visible(text.shapes[:content])
     # A word is as good as known from its pairs of neighbours, and those can simply be added up.
     neighbours = _join(text.letters[:-1] * goes_on, text.letters[1:])
     neighbours ^= neighbours >> 15
@@ -116,10 +139,7 @@ def _words(text: Spelling, places: Codes, header_places: Codes) -> tuple[_Found,
     sums = neighbours.cumsum(dtype=np.uint32)
     starts = (counted[1:] > goes_on).nonzero()[0] + 1
     before = np.concatenate([sums.take(starts - 2), sums[-1:]])
-    hashes = (before[1:] - before[:-1]) * _MIX
-    n = starts.searchsorted(len(places))
-    in_headers = starts[n:] - len(places)
-    return (hashes[:n], places.take(starts[:n])), (hashes[n:], header_places.take(in_headers))
+    return (before[1:] - before[:-1]) * _MIX, starts
 
 
 def _pairs(words: Codes, places: Codes) -> _Found:

@@ -10,20 +10,24 @@ import numpy as np
 from classifier import modelfile
 from classifier.core.classifiable import Classifiable
 from classifier.core.email import Email
-from classifier.core.evidence import Evidence, heaviest_first, weigh
+from classifier.core.evidence import Evidence, Origin, heaviest_first, weigh
 from classifier.errors import IllegalArgumentException
 from classifier.labels import find_spam
 from classifier.text import TextClassifier, as_email
 from classifier.validation import check_lists, check_training
-from models.ngram import calibration, cross_validation, explaining, prepared
-from models.ngram.features import Features, Floats, Indices, batches
+from models.ngram import calibration, cross_validation, explaining, prepared, saving
+from models.ngram.alphabet import extent
+from models.ngram.features import Features, Floats, Indices
 from models.ngram.hashing import featurise
-from models.ngram.padding import WHOLE, Guard
+from models.ngram.padding import Decision, Guard, Reading
 from models.ngram.prepared import Input, Prepared
-from models.ngram.scorer import Scorer, in_range
-from models.ngram.views import OPENINGS
+from models.ngram.scorer import for_every_label
+from models.ngram.stretches import excerpt
+from models.ngram.views import OPENINGS, WHOLE
 
-FORMAT = 1
+FORMAT = 2
+# How often `learn` goes back to a ham of which yet another part reads like spam.
+_CORRECTION_ROUNDS = 20
 
 
 class NgramClassifier(TextClassifier):
@@ -32,16 +36,14 @@ class NgramClassifier(TextClassifier):
     def __init__(self, data: Sequence[Input], results: Sequence[str]) -> None:
         """Train. Raises IllegalArgumentException on data that cannot train."""
         self._labels = check_training(data, results, self.accepts, prepared=Prepared)
-        labels = self._numbers(results)
-        points = prepared.prepare(data)
-        rows = [point.features for point in points]
-        scorers, odds = zip(*cross_validation.train(rows, labels, self._scored), strict=True)
-        self._scorers: list[Scorer] = list(scorers)
-        held_out = self._for_every_label(odds)
-        self._guard = Guard.fit(self._spam, held_out, labels)
-        self._held_out = self._guard.decide(held_out)
-        self._sharpness = calibration.sharpness(self._held_out, labels)
-        self._words = explaining.common_words([point.excerpt for point in points])
+        labels, points, guard = self._numbers(results), prepared.prepare(data), Guard(self._spam)
+        trained = cross_validation.train(points, labels, guard)
+        # The scorers' columns stand side by side. Only a file of format 1 has several scorers.
+        self._scorers = [trained.scorer]
+        self._sharpness = calibration.SHARPNESS
+        self._guard = guard.fitted(trained.held_out, labels)
+        self._held_out = self._guard.decide(trained.held_out).scores
+        self._words = explaining.common_words([point.skim.email.content for point in points])
 
     @classmethod
     def prepare(cls, data: Sequence[Classifiable]) -> Sequence[Prepared]:
@@ -52,12 +54,11 @@ class NgramClassifier(TextClassifier):
         return self.scores_many([input])[0]
 
     def scores_many(self, inputs: Sequence[Input]) -> list[dict[str, float]]:
-        odds = [self._odds(batch) for batch in prepared.features(inputs)]
-        return self._scores(self._guard.decide(np.concatenate(odds, axis=-1))) if odds else []
+        return self._log_probabilities(self._decide(inputs).scores) if inputs else []
 
     def held_out_scores(self) -> list[dict[str, float]]:
         """Each training example's scores by cross-validation. Empty for a loaded model."""
-        return self._scores(self._held_out)
+        return self._log_probabilities(self._held_out)
 
     def learn(self, data: Sequence[Input], results: Sequence[str]) -> None:
         """Change the model as little as will make it sure of these examples.
@@ -65,36 +66,68 @@ class NgramClassifier(TextClassifier):
         Raises IllegalArgumentException on a label that it was not trained with.
         """
         check_lists(data, results)
-        rows, labels = prepared.rows(data), self._numbers(results)
-        self._update(rows, labels)
-        # A ham whose opening reads like spam would still be taken for a padded one.
-        for _ in OPENINGS:
-            openings = np.hstack([self._guard.openings(self._odds(b)) for b in batches(rows)])
-            mistaken = np.flatnonzero((openings != WHOLE) & (labels != self._guard.spam))
-            if not len(mistaken):
-                break
-            rows += [rows[i].opening(openings[i]) for i in mistaken]
-            labels = np.append(labels, labels[mistaken])
+        points, labels = prepared.prepare(data), self._numbers(results)
+        rows = [point.features for point in points]
+        innocent = np.flatnonzero(labels != self._guard.spam)
+        for _ in range(_CORRECTION_ROUNDS):
             self._update(rows, labels)
+            if not len(innocent):
+                break
+            # A ham of which a part reads like spam would still be taken for a padded one.
+            decision = self._decide([points[i] for i in innocent])
+            parts = {i: decision.features(n, rows[i]) for n, i in enumerate(innocent)}
+            mistaken = {i: part for i, part in parts.items() if part is not None}
+            if not mistaken:
+                break
+            rows += mistaken.values()
+            labels = np.append(labels, labels[list(mistaken)])
 
     def explain(self, input: Classifiable) -> list[Evidence]:
-        """Stretches of the input, each with its weight between the winner and the runner-up."""
-        (features,) = prepared.rows([input])
-        odds = self._odds(features)
-        label, rival = np.argsort(-self._guard.decide(odds)[0], kind="stable")[:2]
-        (opening,) = self._guard.openings(odds)
-        read = features.opening(opening)
-        parts = self._for_every_label([each.parts(read) for each in self._scorers])
-        rivalry = (parts[label] - parts[rival]) * self._sharpness
-        shares = explaining.attribute(as_email(input), read.buckets(), rivalry, OPENINGS[opening])
-        return weigh(shares.items(), self._labels[label], self._labels[rival])
+        """The evidence, whose weights add up to the log odds of the winner over the runner-up."""
+        email, (whole,), decision = as_email(input), prepared.rows([input]), self._decide([input])
+        pair = np.argsort(-decision.scores[0], kind="stable")[:2]
+
+        def rivalry(columns: Sequence[Floats]) -> Floats:
+            first, second = self._by_label(columns)[..., pair].T
+            odds: Floats = (first - second) * self._sharpness
+            return odds
+
+        span = self._span(email, decision)
+        if span:
+            email = (
+                excerpt(email, span)
+                if decision.stretches
+                else Email(email.content[span], email.headers)
+            )
+        read = decision.features(0, whole) or whole
+        odds = rivalry([each.parts(read) for each in self._scorers])
+        shares = explaining.attribute(email, read.buckets, odds)
+        shares["starting odds", Origin.PRIOR] = float(
+            rivalry([each.biases for each in self._scorers])
+        )
+        if span:
+            handicap = float(rivalry([decision.scores[0]])) - sum(shares.values())
+            shares["only a part of the text", Origin.OTHER] = handicap
+        label, rival = (self._labels[number] for number in pair)
+        return heaviest_first(
+            item
+            for (text, origin), share in shares.items()
+            for item in weigh([(text, share)], label, rival, origin)
+        )
+
+    def deciding_stretch(self, input: Classifiable) -> slice | None:
+        """The part of the content that overruled the rest, or else the start of a long one."""
+        email = as_email(input)
+        span = self._span(email, self._decide([email]))
+        read = extent(email.content, int(OPENINGS[WHOLE]))
+        return span or (slice(0, read) if read < len(email.content) else None)
 
     def most_telling(self) -> list[Evidence]:
         """Common training words, each with its weight in a text of that one word."""
         evidence: list[Evidence] = []
         for batch in featurise([Email(word) for word in self._words]):
-            wording = self._for_every_label([scorer.wording(batch) for scorer in self._scorers])
-            for odds in wording.T * self._sharpness:
+            wording = self._by_label([explaining.wording(each, batch) for each in self._scorers])
+            for odds in wording * self._sharpness:
                 rival, label = odds.argsort()[-2:]
                 word, weight = self._words[len(evidence)], float(odds[label] - odds[rival])
                 evidence.append(Evidence(word, self._labels[label], weight))
@@ -104,9 +137,10 @@ class NgramClassifier(TextClassifier):
         state = {
             "labels": self._labels,
             "handicap": self._guard.handicap,
+            "alarm": self._guard.alarm,
             "sharpness": self._sharpness,
             "words": self._words,
-            "scorers": [scorer.state() for scorer in self._scorers],
+            "scorers": [saving.state(scorer) for scorer in self._scorers],
         }
         modelfile.write(stream, "ngram", FORMAT, state)
 
@@ -114,19 +148,22 @@ class NgramClassifier(TextClassifier):
     def load(cls, stream: TextIO) -> Self:
         model = cls.__new__(cls)
         with modelfile.reading(stream, "ngram", FORMAT) as state:
-            model._labels, model._words = _names(state["labels"]), _names(state["words"])
-            model._scorers = [Scorer.restore(each) for each in state["scorers"]]
-            if len(model._labels) < 2 or len(model._scorers) != len(model._scored):
+            model._labels, model._words = (
+                saving.names(state["labels"]),
+                saving.names(state["words"]),
+            )
+            model._scorers = [saving.restore(each) for each in state["scorers"]]
+            alarm = None if state.get("alarm") is None else saving.in_range(state["alarm"], 0)
+            count, widths = len(model._labels), [each.weights.width for each in model._scorers]
+            one_each = count > 2 and widths == [1] * count and alarm is None
+            if count < 2 or not (one_each or widths == [1 if count == 2 else count]):
                 raise ValueError("its labels and weights do not match")
-            model._guard = Guard(model._spam, in_range(state["handicap"], 0))
-            model._sharpness = in_range(state["sharpness"], 0)
-            model._held_out = np.zeros((0, len(model._labels)))
+            model._guard = Guard(
+                model._spam, saving.in_range(state["handicap"], 0), alarm, one_each
+            )
+            model._sharpness = saving.in_range(state["sharpness"], 0)
+            model._held_out = np.zeros((0, count))
         return model
-
-    @property
-    def _scored(self) -> range:
-        """The labels that have a scorer. Of two, the second's speaks for both."""
-        return range(len(self._labels) == 2, len(self._labels))
 
     @property
     def _spam(self) -> int | None:
@@ -143,24 +180,37 @@ class NgramClassifier(TextClassifier):
 
     def _update(self, rows: Sequence[Features], labels: Indices) -> None:
         self._scorers = [
-            scorer.updated(rows, labels == label)
-            for label, scorer in zip(self._scored, self._scorers, strict=True)
+            scorer.updated(rows, labels if len(self._scorers) == 1 else (labels == number) * 1)
+            for number, scorer in enumerate(self._scorers)
         ]
 
-    def _odds(self, features: Features) -> Floats:
-        """The log odds by label, opening and text."""
-        return self._for_every_label([scorer.log_odds(features) for scorer in self._scorers])
+    def _decide(self, inputs: Sequence[Input]) -> Decision:
+        openings = np.concatenate(
+            [
+                self._guard.needed(self._by_label([each.scores(batch) for each in self._scorers]))
+                for batch in prepared.features(inputs)
+            ]
+        )
+        stretches = self._guard.stretches(self._scorers[0], inputs, openings[:, WHOLE])
+        return self._guard.decide(Reading(openings, stretches))
 
     @staticmethod
-    def _for_every_label(odds: Sequence[Floats]) -> Floats:
-        return np.array([-odds[0], odds[0]] if len(odds) == 1 else odds)
+    def _span(email: Email, decision: Decision) -> slice | None:
+        """Where the part that overruled a single mail stands in its content, as it was given."""
+        if decision.stretches:
+            span = decision.stretches[0].span
+        elif decision.openings[0] != WHOLE:
+            span = slice(0, int(OPENINGS[decision.openings[0]]))
+        else:
+            return None
+        return slice(
+            span.start and extent(email.content, span.start), extent(email.content, span.stop)
+        )
 
-    def _scores(self, odds: Floats) -> list[dict[str, float]]:
-        logs = calibration.log_softmax(odds * self._sharpness)
+    @staticmethod
+    def _by_label(columns: Sequence[Floats]) -> Floats:
+        return for_every_label(np.concatenate(columns, axis=-1))
+
+    def _log_probabilities(self, scores: Floats) -> list[dict[str, float]]:
+        logs = calibration.log_softmax(scores * self._sharpness)
         return [dict(zip(self._labels, each, strict=True)) for each in logs.tolist()]
-
-
-def _names(names: list[str]) -> list[str]:
-    if names != sorted(set(map(str, names))):
-        raise ValueError("expected a sorted list of different strings")
-    return names

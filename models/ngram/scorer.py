@@ -1,21 +1,22 @@
-"""One label against the rest: a weight and a scale for each bucket, in whole numbers."""
+"""A linear model in whole numbers: a scale for each bucket, and its weight for each label."""
 
 from __future__ import annotations
 
-import base64
 import math
-import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 from numpy.typing import NDArray
 
-from models.ngram.alphabet import Mask
-from models.ngram.features import Features, Floats, Table, unit_values
-from models.ngram.solver import descend
-from models.ngram.views import BUCKETS, LETTERS, VIEWS, WORDS
+from models.ngram.calibration import SHARPNESS
+from models.ngram.features import Features, Floats, Indices, Table, batches, unit_values
+from models.ngram.solver import Examples, descend, row_numbers
+from models.ngram.views import BUCKETS
+from models.ngram.weights import Entries, Weights, store
+
+Scales = NDArray[np.uint8]
 
 # A scale of 1 is stored as this. Scales reach about 16, and have a byte.
 SCALE_UNIT = 16
@@ -23,106 +24,121 @@ SCALE_UNIT = 16
 TARGET_LOG_ODDS = 8.0
 # Passes of the solver: enough for a correction to win against the examples that resemble it.
 _PASSES = 12
-# Far beyond any trained number, and small enough that no score overflows.
-_LARGEST = 1e6
+# Weights looked up at once, which bounds the memory that scoring takes at any number of labels.
+MAX_LOOKUPS = 4_000_000
 
 
 @frozen(eq=False)
 class Scorer:
-    """Gives a label's log odds. Its sums are of whole numbers, so they are the same anywhere."""
+    """Gives scores, a column for each label. Its sums are of whole numbers, so exact anywhere.
 
-    weights: NDArray[np.int16]
-    scales: NDArray[np.uint8]
+    Of two labels, one column speaks for the second, and the first's score is its opposite.
+    """
+
+    weights: Weights
+    scales: Scales
+    #: The score of one unit of weight.
     step: float
-    bias: float
+    biases: Floats
 
-    @classmethod
-    def rounding(cls, weights: Table, scales: NDArray[np.uint8], bias: float = 0.0) -> Scorer:
-        """A scorer with these weights. Its step is a power of two, so they round only once."""
-        step = 2.0 ** (math.frexp(max(weights.max(), -weights.min()))[1] - 14)
-        return cls(np.rint(weights / np.float32(step)).astype(np.int16), scales, step, bias)
+    def scores(self, features: Features) -> Floats:
+        """The scores by text, opening and column. The last opening is the whole text."""
+        texts, numbers = len(features.counts), len(features.buckets) + features.counts.size
+        if numbers * self.weights.width > MAX_LOOKUPS and texts > 1:
+            return np.concatenate([self.scores(half) for half in features.split(-(-texts // 2))])
+        scores: Floats = self.by_view(features).sum(axis=2) * self.step + self.biases
+        return scores
 
-    def log_odds(self, features: Features) -> Floats:
-        """The log odds by opening and text. The last opening is the whole text."""
-        buckets = features.buckets()
-        squares = np.square(self.scales.take(buckets), dtype=float)
-        counts, lengths, sums = features.running_totals(None, squares, self.weights.take(buckets))
-        values = unit_values(counts, lengths / SCALE_UNIT**2)
-        odds: Floats = (values * sums).sum(axis=-1) * self.step + self.bias
-        return odds
+    def by_view(self, features: Features) -> Floats:
+        """What each view adds to the scores, in units of `step`: by text, opening, view, column."""
+        sums = features.totals(self.weights.take(features.buckets))
+        sums *= feature_values(features, self.scales)[..., None]
+        return sums
 
     def parts(self, features: Features) -> Floats:
-        """What each feature adds to its text's log odds."""
-        buckets = features.buckets()
-        values = unit_values(features.counts, features.totals(squared(self.scales.take(buckets))))
-        return values.repeat(features.counts.ravel()) * self.weights.take(buckets) * self.step
+        """What each feature adds to its text's scores, by feature and column."""
+        values = features.spread(feature_values(features, self.scales)[:, -1]) * self.step
+        parts: Floats = values[:, None] * self.weights.take(features.buckets)
+        return parts
 
-    def wording(self, features: Features) -> Floats:
-        """What each text's letters and words add to its log odds, without its shape and size."""
-        totals = features.totals(self.parts(features))
-        odds: Floats = totals[:, [VIEWS.index(LETTERS), VIEWS.index(WORDS)]].sum(axis=1)
-        return odds
+    def leads(self, buckets: Indices, label: int) -> Floats:
+        """The buckets' weights for a label, as a `lead` over its best rival, in units of `step`."""
+        size = MAX_LOOKUPS // self.weights.width
+        rows = (self.weights.take(buckets[i : i + size]) for i in range(0, len(buckets), size))
+        return np.concatenate([lead(each, label) for each in rows])
 
-    def updated(self, rows: Sequence[Features], truth: Mask) -> Scorer:
-        """The nearest scorer that is sure which of the rows have its label."""
-        weights = self.weights * np.float32(self.step / TARGET_LOG_ODDS)
-        descend(weights, squared(self.scales), rows, truth, _PASSES, self.bias / TARGET_LOG_ODDS)
-        return self.rounding(weights * np.float32(TARGET_LOG_ODDS), self.scales, self.bias)
+    def calibrated(self, slope: float, biases: Floats) -> Scorer:
+        """This scorer of margins, with each margin multiplied by `slope` and its bias added."""
+        return evolve(self, step=self.step * slope, biases=biases)
 
-    def state(self) -> dict[str, object]:
-        """What `restore` needs, for JSON. Buckets that training never touched are left out."""
-        usual = int(np.bincount(self.scales[self.weights == 0], minlength=2)[1:].argmax()) + 1
-        stored = (self.weights != 0) | (self.scales != usual)
-        return {
-            "step": self.step,
-            "bias": self.bias,
-            "scale": usual,
-            "stored": _encode(zlib.compress(np.packbits(stored).tobytes(), 1)),
-            "weights": _encode(self.weights.compress(stored).astype("<i2").tobytes()),
-            "scales": _encode(self.scales.compress(stored).tobytes()),
-        }
+    def updated(self, rows: Sequence[Features], labels: Indices) -> Scorer:
+        """The nearest scorer that is sure of the rows' labels."""
+        is_touched = np.zeros(BUCKETS, np.bool_)
+        for batch in batches(rows):
+            is_touched[batch.buckets] = True
+        touched = np.flatnonzero(is_touched)
+        table = self.weights.take(touched) * np.float32(self.step / TARGET_LOG_ODDS)
+        biases = self.biases / TARGET_LOG_ODDS
+        examples = Examples(rows, whole_values(rows, self.scales), labels)
+        descend(
+            table, row_numbers(touched), squared(self.scales[touched]), examples, _PASSES, biases
+        )
 
-    @classmethod
-    def restore(cls, state: Mapping[str, Any]) -> Scorer:
-        """Raises ValueError, or what a wrong type raises, unless `state` is from `state`."""
-        try:
-            bits = zlib.decompressobj().decompress(_decode(state["stored"]), BUCKETS)
-        except zlib.error as error:
-            raise ValueError(error) from error
-        stored = np.unpackbits(np.frombuffer(bits, np.uint8))
-        buckets = np.flatnonzero(stored.view(np.bool_))
-        own_weights = np.frombuffer(_decode(state["weights"]), "<i2")
-        own_scales = np.frombuffer(_decode(state["scales"]), np.uint8)
-        if len(stored) != BUCKETS or not len(buckets) == len(own_weights) == len(own_scales):
-            raise ValueError("its tables differ in length")
-        weights = np.zeros(BUCKETS, np.int16)
-        scales = np.full(BUCKETS, int(state["scale"]), np.uint8)
-        weights[buckets], scales[buckets] = own_weights, own_scales
-        in_range(int(scales.min()), 0)
-        return cls(weights, scales, in_range(state["step"], 0), in_range(state["bias"]))
+        table *= TARGET_LOG_ODDS / self.step
+        old = self.weights.entries()
+        kept = ~is_touched.take(old.buckets)
+        # Weights that have outgrown their bits are all halved, as often as it takes.
+        growth = max(rounding_step(table), 1.0)
+        new = Entries.of(touched, np.rint(table / growth).astype(np.int16))
+        old_values = np.rint(old.values[kept] / growth).astype(np.int16)
+        buckets = np.concatenate([old.buckets[kept], new.buckets])
+        order = buckets.argsort(kind="stable")
+        entries = Entries(
+            buckets[order],
+            np.concatenate([old.columns[kept], new.columns])[order],
+            np.concatenate([old_values, new.values])[order],
+        )
+        return evolve(self, weights=store(entries, self.weights.width), step=self.step * growth)
 
 
-def in_range(number: float, above: float = -_LARGEST) -> float:
-    """A number from a model file. Raises ValueError unless training could have given it."""
-    if not above < float(number) < _LARGEST:
-        raise ValueError(f"the number {number} is out of range")
-    return float(number)
+def for_every_label(columns: Floats) -> Floats:
+    """Scores by column, along the last axis, as scores by label."""
+    return np.concatenate([-columns, columns], axis=-1) if columns.shape[-1] == 1 else columns
 
 
-def round_scales(scales: Table) -> NDArray[np.uint8]:
+def lead(scores: NDArray[Any], label: int) -> Floats:
+    """A label's log odds against its best rival, from scores by column or label (the last axis)."""
+    if scores.shape[-1] == 1:
+        own: Floats = scores[..., 0] * (1.0 if label else -1.0)
+        return own
+    rival = np.delete(scores, label, axis=-1).max(axis=-1)
+    odds: Floats = scores[..., label] * SHARPNESS - rival * SHARPNESS
+    return odds
+
+
+def feature_values(features: Features, scales: Scales) -> Floats:
+    """The factor on each feature's weight, by text, opening and view."""
+    squares = np.square(scales.take(features.buckets), dtype=np.int32)
+    return unit_values(features.counts.cumsum(axis=1), features.totals(squares) / SCALE_UNIT**2)
+
+
+def whole_values(rows: Sequence[Features], scales: Scales) -> Table:
+    """The `feature_values` of single texts that are read to the end, by text and view."""
+    values = [feature_values(batch, scales)[:, -1] for batch in batches(rows)]
+    return np.concatenate(values).astype(np.float32)
+
+
+def rounding_step(table: Table) -> float:
+    """The power of two in whose units the table's largest number takes 14 bits."""
+    return 2.0 ** (math.frexp(max(table.max(), -table.min()))[1] - 14)
+
+
+def round_scales(scales: Table) -> Scales:
     """Scales as a scorer holds them."""
     return np.rint(scales * SCALE_UNIT).clip(1, 255).astype(np.uint8)
 
 
-def squared(scales: NDArray[np.uint8]) -> Table:
+def squared(scales: Scales) -> Table:
     """The squares of the scales that a scorer holds."""
     squares: Table = np.square(scales * np.float32(1 / SCALE_UNIT))
     return squares
-
-
-def _encode(data: bytes) -> str:
-    return base64.b64encode(data).decode("ascii")
-
-
-def _decode(text: str) -> bytes:
-    return base64.b64decode(text, validate=True)

@@ -30,3 +30,5 @@ WEIGHTS = np.array([view.weight for view in VIEWS])
 OPENINGS = np.array([50, 100, 200, 400, 800, 1200, 2000, 4000])
 ZONE_BITS = 3
 ZONES = 1 << ZONE_BITS
+# Among a text's scores by opening, the last is that of the text as a whole.
+WHOLE = -1

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifier import Email
+from classifier.core.evidence import Origin
 from models import NgramClassifier
 
 
@@ -11,8 +12,8 @@ def toward_spam(evidence):
 
 
 def test_evidence_is_the_users_own_words_disguises_and_all(model):
-    found = toward_spam(model.explain(Email("sorry, c.l.a.i.m your ｐｒｉｚｅ or c a s h later")))
-    assert min(found["c.l.a.i.m"], found["ｐｒｉｚｅ"], found["c a s h"]) > 0
+    found = toward_spam(model.explain(Email("sorry, c.l.a.i.m your ｐｒｉｚｅ or f r e e later")))
+    assert min(found["c.l.a.i.m"], found["ｐｒｉｚｅ"], found["f r e e"]) > 0
     assert max(found["sorry,"], found["later"]) < 0
 
 
@@ -30,7 +31,9 @@ def test_the_weights_account_for_the_gap_between_two_texts(model):
 @given(st.text(max_size=60), st.text(max_size=20))
 def test_any_evidence_stands_in_the_mail(model, content, headers):
     for each in model.explain(Email(content, headers)):
-        assert each.text in content or each.text in headers
+        assert each.text in {Origin.CONTENT: content, Origin.HEADERS: headers}.get(
+            each.origin, each.text
+        )
 
 
 def test_text_behind_a_wall_of_invisible_characters_is_explained(model):

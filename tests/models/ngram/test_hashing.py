@@ -17,8 +17,8 @@ def rows(*emails):
 
 def buckets(text, view=None, headers=""):
     (row,) = rows(Email(text, headers))
-    parts = np.split(row.buckets(), row.counts[0].cumsum())
-    return set((row.buckets() if view is None else parts[views.VIEWS.index(view)]).tolist())
+    parts = np.split(np.sort(row.buckets), row.counts[0].sum(axis=0).cumsum())
+    return set((row.buckets if view is None else parts[views.VIEWS.index(view)]).tolist())
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_headers_give_their_words_without_punctuation():
     assert len(buckets("", views.HEADER_PAIRS, "From: <ann@example.org>")) == 3
 
 
-def test_only_the_first_4000_characters_are_read():
+def test_only_the_first_4000_characters_are_scored_in_one_piece():
     filler = "word " * 790
     assert buckets(filler + "near") != buckets(filler + "else")
     assert buckets(filler + "word " * 10 + "far") == buckets(filler + "word " * 10 + "off")
@@ -81,9 +81,9 @@ def test_only_the_first_4000_characters_are_read():
 def test_a_mails_features_do_not_depend_on_its_neighbours(emails):
     for email, together in zip(emails, rows(*emails), strict=True):
         (alone,) = rows(email)
-        assert together.keys.tolist() == alone.keys.tolist()
+        assert together.buckets.tolist() == alone.buckets.tolist()
         assert together.counts.tolist() == alone.counts.tolist()
 
 
 def test_thousands_of_empty_texts_stay_apart():
-    assert len({row.keys.tobytes() for row in rows(*[Email("")] * 3000)}) == 1
+    assert len({row.buckets.tobytes() for row in rows(*[Email("")] * 3000)}) == 1

@@ -1,0 +1,169 @@
+"""Finding the stretch of a text, however long, that reads most like spam.
+
+Scoring every stretch would take many times as long as scoring the text. So a text is only
+skimmed, for its words, and their weights show which one stretch is worth scoring in full.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from attrs import frozen
+
+from classifier.core.email import Email
+from models.ngram import views
+from models.ngram.alphabet import MARGIN, Codes, readable, spell
+from models.ngram.features import Floats, Indices, chunks
+from models.ngram.hashing import word_hashes
+from models.ngram.scorer import SCALE_UNIT, Scorer
+
+# The characters of a text that are read at all: two novels.
+LIMIT = 1_000_000
+# Stretches are made of blocks of this many words and marks.
+BLOCK = 16
+# The lengths of a stretch, in blocks: from a text message to a letter.
+LENGTHS = np.array([2, 4, 8, 16])
+# A word that came at most this many words before adds nothing, as a feature counts only once.
+_MEMORY = 128
+# Stands for no word. It is no bucket of the words' view.
+_BLANK = 0
+_FIRST_BUCKET = int(views.STARTS[views.VIEWS.index(views.WORDS)])
+# A mail's sender and subject, which go with each of its stretches.
+_HEADING = re.compile(r".{0,200}+\n.{0,200}+\n")
+_BLANKS = re.compile(r"\s{8,}")
+
+
+@frozen(eq=False)
+class Skim:
+    """A text, and the words of its body in blocks."""
+
+    #: The mail with its content made `readable`.
+    email: Email
+    #: The words' buckets, a line for each block.
+    words: Codes
+    #: Where in the content each block starts.
+    starts: Codes
+
+    def stretch(self, first: int, end: int, promise: float) -> Stretch:
+        """The stretch of these blocks."""
+        last = int(self.starts[end]) if end < len(self.starts) else len(self.email.content)
+        return Stretch(self.email, slice(int(self.starts[first]), last), promise)
+
+
+@frozen
+class Stretch:
+    """A span of a mail's readable content."""
+
+    email: Email
+    span: slice
+    #: About what its words alone add to the log odds of spam.
+    promise: float
+
+    def alone(self) -> Email:
+        return excerpt(self.email, self.span)
+
+
+def skim(emails: Sequence[Email]) -> list[Skim]:
+    """Each mail's words."""
+    plain = [Email(readable(each.content, LIMIT), each.headers) for each in emails]
+    sizes = [len(each.content) + len(MARGIN) for each in plain]
+    return [each for chunk in chunks(plain, sizes) for each in _skim(chunk)]
+
+
+def excerpt(email: Email, span: slice) -> Email:
+    """The mail as if that span were all of its body."""
+    body = _BLANKS.sub(" ", email.content[span])
+    return Email(email.content[: _heading(email)] + body, email.headers)
+
+
+def spammiest(skims: Sequence[Skim], scorer: Scorer, spam: int, least: float) -> dict[int, Stretch]:
+    """Each text's worst stretch, by the text's number, if its promise is above `least`."""
+    numbers = [i for i, each in enumerate(skims) if len(each.words) > LENGTHS[0]]
+    found: dict[int, Stretch] = {}
+    for chunk in chunks(numbers, [skims[i].words.size for i in numbers]):
+        best = zip(chunk, *_best_blocks([skims[i] for i in chunk], scorer, spam), strict=True)
+        found |= {
+            i: skims[i].stretch(a, b, promise) for i, a, b, promise in best if promise > least
+        }
+    return found
+
+
+def _best_blocks(
+    skims: Sequence[Skim], scorer: Scorer, spam: int
+) -> tuple[Indices, Indices, Floats]:
+    """The first block, the end block and the promise of each text's worst stretch."""
+    words = np.concatenate([each.words for each in skims])
+    sizes = np.array([len(each.words) for each in skims])
+    ends = sizes.cumsum()
+    firsts = ends - sizes
+    buckets = words.ravel().astype(np.intp)
+    weights, squares = (
+        np.append(0, (amounts.reshape(words.shape) * (words != _BLANK)).sum(axis=1).cumsum())
+        for amounts in (
+            scorer.leads(buckets, spam),
+            np.square(scorer.scales.take(buckets), dtype=float),
+        )
+    )
+    first = np.arange(len(words))
+    end = np.minimum(first + LENGTHS[:, None], ends.repeat(sizes))
+    # Near the end of its text a stretch starts earlier, so that it keeps its length.
+    first = np.maximum(end - LENGTHS[:, None], firsts.repeat(sizes))
+    scores = (weights[end] - weights[first]) / np.sqrt(
+        squares[end] - squares[first] + SCALE_UNIT**2
+    )
+    best_here = scores.max(axis=0)
+    best = np.maximum.reduceat(best_here, firsts)
+    (ties,) = (best_here == best.repeat(sizes)).nonzero()
+    block = ties[ties.searchsorted(firsts)]
+    length = scores[:, block].argmax(axis=0)
+    return (
+        first[length, block] - firsts,
+        end[length, block] - firsts,
+        best * scorer.step * SCALE_UNIT,
+    )
+
+
+def _heading(email: Email) -> int:
+    """The length of the sender's and the subject's lines. A text without headers has none."""
+    found = _HEADING.match(email.content) if email.headers else None
+    return found.end() if found else 0
+
+
+def _skim(emails: Sequence[Email]) -> list[Skim]:
+    headings = [_heading(each) for each in emails]
+    bodies = [each.content[start:] for each, start in zip(emails, headings, strict=True)]
+    text = spell(bodies)
+    hashes, starts = word_hashes(text, len(text.shapes))
+    buckets = _without_repeats(
+        (hashes >> 32 - views.WORDS.bits) + _FIRST_BUCKET, starts, text.lengths
+    )
+
+    origins = text.lengths.cumsum() - text.lengths
+    edges = np.append(starts.searchsorted(origins), len(starts))
+    counts = np.diff(edges)
+    sizes = -(-counts // BLOCK)
+    block_edges = np.append(0, sizes.cumsum())
+    words = np.full((block_edges[-1], BLOCK), _BLANK, np.uint32)
+    words.put(np.arange(len(buckets)) + (block_edges * BLOCK - edges)[:-1].repeat(counts), buckets)
+
+    first_words = np.arange(len(words)) * BLOCK - (block_edges * BLOCK - edges)[:-1].repeat(sizes)
+    shifts = text.as_given(origins) + len(MARGIN) - headings
+    places = (text.as_given(starts.take(first_words)) - shifts.repeat(sizes)).astype(np.uint32)
+    spans = pairwise(block_edges.tolist())
+    return [Skim(e, words[a:b], places[a:b]) for e, (a, b) in zip(emails, spans, strict=True)]
+
+
+def _without_repeats(buckets: Codes, starts: Indices, lengths: Indices) -> Codes:
+    """Blank each word that its own text has had within the last _MEMORY."""
+    counts = np.diff(starts.searchsorted(lengths.cumsum()), prepend=0)
+    # The texts are numbered far apart, so that no word is the repeat of one in another text.
+    gaps = np.arange(len(lengths)).repeat(counts) * _MEMORY
+    keys = buckets.astype(np.int64) << 42 | (np.arange(len(buckets)) + gaps) << 21
+    keys |= np.arange(len(buckets))
+    keys.sort()
+    repeats = keys[1:][np.diff(keys >> 21) <= _MEMORY]
+    buckets[repeats & (1 << 21) - 1] = _BLANK
+    return buckets
