@@ -11,12 +11,15 @@ from classifier.held_out import Scores
 from classifier.labels import best, unify
 from classifier.parallel import Workers
 from classifier.readers import Record
+from classifier.readers.learnable import learnable
 from classifier.settings import Trainer
 
 # Rows to suggest at a time: a few minutes' work, after which the model can choose better again.
 SUGGESTIONS = 20
 # The chance of another label, at which a given one looks wrong. Lower, most marks are false alarms.
 LOOKS_WRONG = 0.9
+# Up to this many examples may each have a label of its own, as a first example of each category.
+_FEW_EXAMPLES = 200
 
 
 @frozen
@@ -54,8 +57,10 @@ def label(
     """
     known = [position for position, record in enumerate(records) if record.label is not None]
     unknown = [position for position, record in enumerate(records) if record.label is None]
-    data = [records[position].point() for position in known]
-    labels = unify(records[position].true_label() for position in known)
+    examples = [records[position] for position in known]
+    if len(known) > _FEW_EXAMPLES or not unknown:
+        examples = list(learnable(examples))
+    data, labels = [each.point() for each in examples], unify(e.true_label() for e in examples)
 
     def most_useful(uncertainties: Sequence[float]) -> list[int]:
         points = [records[position].point() for position in unknown]

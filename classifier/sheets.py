@@ -12,10 +12,8 @@ from classifier.labels import same
 from classifier.readers import Options, Record
 from classifier.readers.record import Layout
 
-ADDED = ("predicted", "probability", "next_step")
+ADDED = (*writers.ANSWER, "next_step")
 LABEL_THIS, CHECK_THIS = "label this row", "check this label"
-# Decimal places of a probability. An estimate from some hundred labels is no finer.
-_PLACES = 3
 # Far fewer than a spreadsheet keeps of a long cell, and enough to tell texts apart.
 _GIST_CHARACTERS = 1000
 
@@ -68,7 +66,7 @@ def _answers(count: int, found: Labelling) -> Iterator[tuple[str | None, float |
     steps = dict.fromkeys(found.suggested, LABEL_THIS) | dict.fromkeys(found.doubted, CHECK_THIS)
     for position in range(count):
         if guess := found.predicted.get(position) or found.doubted.get(position):
-            yield guess.label, round(guess.probability, _PLACES), steps.get(position)
+            yield *writers.answer(guess.label, guess.probability), steps.get(position)
         else:
             yield None, None, steps.get(position)
 

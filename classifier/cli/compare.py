@@ -41,10 +41,11 @@ def command(
 
     if plot:
         plots.file_format(plot)
+    records = list(output.counted(inputs.records()))
     with Workers(scheduler) as workers:
         results = comparison.compare(
-            output.counted(inputs.records()),
-            inputs.of(test) if test else None,
+            records,
+            inputs.of(test, like=next(iter(records), None)) if test else None,
             names,
             seed=seed,
             shuffle=shuffle,

@@ -53,7 +53,8 @@ def command(
         )
     if plot:
         plots.file_format(plot)
-    records, spam_label = inputs.records(), inputs.options.spam_label
+    inputs.records()  # Refuses at once if there is no DATA, rather than after training.
+    spam_label = inputs.options.spam_label
     listing = report.Listing(each, mistakes, as_json)
     with Workers(scheduler) as workers:
         if train:
@@ -68,7 +69,7 @@ def command(
             )
         else:
             model = options.load_model(model_path, store, name)
-        predictions = bulk.predict(model, records, workers, threshold, spam_label)
+        predictions = bulk.predict(model, inputs.records(model), workers, threshold, spam_label)
         evaluation = Evaluation.of(map(listing.add, predictions))
     output.note_merged(evaluation.merged)
     if as_json:

@@ -55,8 +55,8 @@ def command(
     with Workers() as workers:
         found = labelling.label(train, records, suggest, workers)
     sheets.write(path, records, found, reading)
-    output.table(_summary(found, records, len(given)), left=2)
     output.note(f"Saved {path}")
+    output.table(_summary(found, records, len(given)), left=2)
 
 
 def _summary(found: Labelling, records: Sequence[Record], given: int) -> list[list[str]]:

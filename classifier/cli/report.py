@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from classifier.cli.output import aligned, json_line, percent, table
+from classifier.cli.output import aligned, percent, table
 from classifier.core.email import Email
 from classifier.printable import excerpt, visible
-from classifier.scores import finite
 
 if TYPE_CHECKING:
     from classifier.bulk import Prediction
@@ -31,10 +30,6 @@ def prediction(answer: Prediction) -> str:
     return visible(answer.label) + ("" if source == TYPED else f"\t{visible(source)}")
 
 
-def json_prediction(answer: Prediction) -> str:
-    return json_line(fields(answer))
-
-
 class Listing:
     """What --each and --mistakes ask for, gathered as the predictions pass."""
 
@@ -47,12 +42,12 @@ class Listing:
         if self._prints_each:
             print(prediction(answer))
         if "each" in self.lists:
-            self.lists["each"].append(fields(answer))
+            self.lists["each"].append(answer.fields())
         if "mistakes" in self.lists and answer.is_wrong:
             point = answer.record.point()
             text = excerpt(point.content) if isinstance(point, Email) else ""
             self.lists["mistakes"].append(
-                fields(answer) | {"truth": answer.record.label, "text": text}
+                answer.fields() | {"truth": answer.record.label, "text": text}
             )
         return answer
 
@@ -141,4 +136,4 @@ def ranking(results: Sequence[Result], method: str) -> None:
 
 
 def fields(answer: Prediction) -> dict[str, object]:
-    return {"source": answer.record.source, "label": answer.label, "scores": finite(answer.scores)}
+    return answer.fields()

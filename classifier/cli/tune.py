@@ -41,7 +41,7 @@ def command(
 
     model = options.load_model(model_path, store, name)
     with Workers(scheduler) as workers:
-        evaluation = Evaluation.of(bulk.predict(model, inputs.records(), workers))
+        evaluation = Evaluation.of(bulk.predict(model, inputs.records(model), workers))
     output.note_merged(evaluation.merged)
     log_odds, is_spam = evaluation.odds(inputs.options.spam_label)
     catch_all, lose_none = thresholds.find(log_odds, is_spam)
