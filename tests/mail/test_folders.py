@@ -155,6 +155,7 @@ def test_a_move_is_seen_when_only_the_other_folder_is_learned(box, learn, as_fil
     folder.mkdir(exist_ok=True)
     file = folder / ("a.eml" if as_files else "cur/a")
     file.write_bytes(HAM)
+    (file.parent / "other.eml").write_bytes(letter("ham", 901))
     learn("--ham", folder)
     box.move(file, ".Junk")
     learn("--spam", "Maildir/.Junk")

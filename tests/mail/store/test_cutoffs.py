@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from benchmarks.inbox import by_date, mails, verdicts
+from benchmarks.inbox import by_date, mails
+from benchmarks.inbox.folders import verdicts
 from classifier.mail.store import cutoffs
 
 
