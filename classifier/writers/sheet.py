@@ -10,8 +10,8 @@ from classifier.readers.record import Record
 
 # The start of a mail or a text file that stands for it: a little less than a cell of Excel holds.
 _MAX_TEXT_CHARACTERS = 16_000
-# Rows that are handled at once: enough to spread the cost of a step, few enough to stay in cache.
-_BATCH_ROWS = 2048
+# Cells that are handled at once: enough to spread the cost of a step, few enough to stay in cache.
+_BATCH_CELLS = 8192
 
 
 class Sheet:
@@ -45,7 +45,7 @@ class Sheet:
     def batches(self) -> Iterator[list[list[Any]]]:
         """The rows, some at a time: the input's cells, which are strings, then the added values."""
         rows = self._joined()
-        while batch := list(islice(rows, _BATCH_ROWS)):
+        while batch := list(islice(rows, max(1, _BATCH_CELLS // len(self.header)))):
             self.count += len(batch)
             yield batch
 

@@ -140,7 +140,7 @@ def test_parquet_keeps_its_values():
 
 
 def test_a_column_of_mixed_types_is_text_in_parquet(folder, monkeypatch):
-    monkeypatch.setattr(sheet, "_BATCH_ROWS", 2)
+    monkeypatch.setattr(sheet, "_BATCH_CELLS", 10)
     objects = [{"text": "a b", "x": x, "y": {}} for x in (1, 2, "three", 4)]
     (folder / "in.jsonl").write_text("\n".join(map(json.dumps, objects)))
     answer("out.parquet", "in.jsonl")

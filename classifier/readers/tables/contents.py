@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from unicodedata import normalize
 
 from attrs import frozen
 
@@ -34,7 +35,7 @@ class Contents:
 
     kind: Kind
     filled: int
-    #: The distinct values, in lower case.
+    #: The distinct values, `folded`.
     values: frozenset[str]
     #: The mean number of words in a cell.
     words: float
@@ -54,13 +55,13 @@ class Contents:
         return cls(
             kind,
             len(cells),
-            frozenset(cell[:_SAMPLE_CHARACTERS].casefold() for cell in cells),
+            frozenset(map(folded, cells)),
             words,
         )
 
     def holds(self, cell: str) -> bool:
         """Whether the cell is one of the column's values, or ham or spam beside the other."""
-        value = cell[:_SAMPLE_CHARACTERS].casefold()
+        value = folded(cell)
         return value in self.values or (self.is_ham_or_spam and value in names.HAM_AND_SPAM)
 
     @property
@@ -71,6 +72,11 @@ class Contents:
     @property
     def is_ham_or_spam(self) -> bool:
         return bool(self.values) and self.values <= names.HAM_AND_SPAM
+
+
+def folded(cell: str) -> str:
+    """The cell's start, without what two spellings of one label may differ in."""
+    return normalize("NFKC", cell[:_SAMPLE_CHARACTERS]).casefold().removesuffix(".")
 
 
 def count_words(cell: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
 from classifier.readers.tables import names, numbers
-from classifier.readers.tables.contents import Contents, Kind, by_column, count_words
+from classifier.readers.tables.contents import Contents, Kind, by_column, count_words, folded
 
 Rows = Sequence[list[str]]
 
@@ -89,7 +89,7 @@ def _judge(rows: Rows, position: int, wanted: set[str]) -> Top | None:
         # A column may be named for one of its labels, as in "text,toxic".
         if position == 0 and any(cell in known for cell, _ in above_texts):
             return Top.NAMED
-        is_usual = any(cell.casefold() == "ham" or numbers.is_number(cell) for cell in cells)
+        is_usual = any(folded(cell) == "ham" or numbers.is_number(cell) for cell in cells)
         is_word = any(count_words(cell) == 1 and _could_name(cell, b) for cell, b in above_texts)
         return Top.UNCLEAR if is_word and not is_usual else Top.DATA
     has_numbers = any(map(numbers.is_number, cells))
@@ -100,8 +100,13 @@ def _judge(rows: Rows, position: int, wanted: set[str]) -> Top | None:
     if not any(_is_unlike(*pair) for pair in pairs):
         is_doubtful = above_texts and all(_could_name(*pair) for pair in above_texts)
         return Top.UNCLEAR if is_doubtful else None
-    is_wordy = any(len(cell.split()) > _NAME_WORDS and cell[-1] != "?" for cell in cells)
-    return Top.UNCLEAR if is_wordy else Top.ODD
+    return Top.UNCLEAR if any(_reads_as_text(*pair) for pair in pairs) else Top.ODD
+
+
+def _reads_as_text(cell: str, below: Contents) -> bool:
+    """Whether a cell is too long for a name, or as long as the texts below, and is no question."""
+    words = len(cell.split())
+    return cell[-1] != "?" and (words > _NAME_WORDS or _TEXT_WORDS <= below.words <= words)
 
 
 def _is_texts(below: Contents) -> bool:
@@ -116,7 +121,7 @@ def _could_name(cell: str, below: Contents) -> bool:
 
 def _recurs(cell: str, below: Contents) -> bool:
     """Whether a cell is one more value of the column below it, and so no name for it."""
-    value = cell.casefold()
+    value = folded(cell)
     if value in names.HAM_AND_SPAM:
         return not (below.values and below.values <= _YES_OR_NO)
     return value in below.values and (below.repeats or not names.is_known(cell))
@@ -125,7 +130,7 @@ def _recurs(cell: str, below: Contents) -> bool:
 def _is_unlike(cell: str, below: Contents) -> bool:
     """Whether the column is so uniform that a cell unlike its values should be its name."""
     if below.kind is Kind.WORDS:
-        return below.repeats and cell.casefold() not in below.values
+        return below.repeats and not below.holds(cell)
     return Contents.of([cell]).kind is not below.kind
 
 

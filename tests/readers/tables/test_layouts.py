@@ -65,6 +65,18 @@ def test_a_first_row_that_is_plainly_a_text_is_data(read, first):
     assert contents(read(table(first, "{text}"), labelled=False)) == [first, *TEXTS]
 
 
+def test_a_first_label_that_is_spelled_oddly_or_is_rare_loses_no_row(read):
+    rows = "".join(f"{TEXTS[n]},{['ham', 'spam'][n % 2]}\n" for n in range(8))
+    assert len(read(f"win it now,Spam.\n{rows}")) == 9
+    with pytest.raises(IllegalArgumentException, match="is this the header"):
+        read(table("just as long,rare", "remark number {n},{label}"))
+
+
+def test_a_stray_quote_in_a_lone_column_is_text(read):
+    found = read('text\n"Hi" she said, twice\n"a, b"\nbye\n', labelled=False)
+    assert contents(found) == ['"Hi" she said, twice', "a, b", "bye"]
+
+
 @given(
     st.lists(st.text('ab "#', max_size=8), min_size=1, max_size=3),
     st.sampled_from(",;|\t"),
