@@ -9,7 +9,7 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, takewhile
 from pathlib import Path
@@ -61,18 +61,25 @@ def peers(train: Mails, test: Mails, work: Path) -> None:
 def users(train: Mails, test: Mails, work: Path) -> None:
     folder = _user_stores(train, work)
     shared = learned(work / "shared", train)
-    draw = random.Random(0)
-    active = [spamc_request("CHECK", mail, "user0") for _, mail in test]
-    names = cycle(draw.sample(range(_USERS), _USERS))
-    anyone = [spamc_request("CHECK", mail, f"user{next(names)}") for _, mail in test]
+
+    def checks(numbers: Iterable[int]) -> list[bytes]:
+        """The test mails, for these users in turn."""
+        pairs = zip(test, cycle(numbers))
+        return [spamc_request("CHECK", mail, f"user{number}") for (_, mail), number in pairs]
+
+    active, anyone = checks([0]), checks(range(_USERS))
 
     def row(name: str, answers: list[Answer], rate: float) -> list[str]:
         failed = sum(not _JUDGED.search(answer.reply) for answer in answers)
         return [name, f"{rate:,.0f}", median(answers), f"{failed} of {len(answers):,}"]
 
     def rows(path: Path) -> Iterator[list[str]]:
-        yield row(f"{_CLIENTS} clients, every user in turn", *send_all(path, anyone, _CLIENTS))
-        yield row(f"{_CLIENTS} clients, an active user", *send_all(path, active, _CLIENTS))
+        for who, requests in [
+            ("every user in turn", anyone),
+            ("those with only corrections", checks(range(1, _USERS, 2))),
+            ("an active user", active),
+        ]:
+            yield row(f"{_CLIENTS} clients, {who}", *send_all(path, requests, _CLIENTS))
         yield row("One client, an active user", *send_all(path, active, 1))
         yield row(f"The same, beside {_CLIENTS - 1} other clients", *_beside(path, active, anyone))
         # A store that lacks its model needs full training, which one TELL sets off.

@@ -84,8 +84,9 @@ class TrainingQueue:
                 del self._waiting[directory]
             # With -P, no file in the working directory is taken for one of our modules.
             command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, *map(str, batch)]
+            # In a process group of its own, it does not get the server's Ctrl-C.
             self._process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, process_group=0
             )
             return self._process
 

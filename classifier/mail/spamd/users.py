@@ -20,13 +20,13 @@ class StorePattern:
 
     def __init__(self, pattern: PathLike, shared: Path) -> None:
         self._pattern = os.path.expanduser(pattern)
-        self._shared = shared.resolve()
+        self._shared = _real(shared)
         used = set(_PLACEHOLDER.findall(self._pattern))
         if unknown := used - {"%u", "%l", "%d"}:
             raise self._refusal(f"{min(unknown)} stands for nothing", "use only %u, %l and %d")
         if "%u" not in used and used != {"%l", "%d"}:
             raise self._refusal("users would share a store", "put %u, or both %l and %d,")
-        folder = Path(self._pattern.partition("%")[0] + "%").parent.resolve()
+        folder = _real(Path(self._pattern.partition("%")[0] + "%").parent)
         if folder.is_relative_to(self._shared):
             raise self._refusal("this is inside the shared store", "name a folder beside it")
 
@@ -42,13 +42,18 @@ class StorePattern:
             return None
         directory = Path(_PLACEHOLDER.sub(lambda found: parts[found[0]], self._pattern))
         # With stores side by side, a user could be named like the shared one.
-        real = directory.resolve()
+        real = _real(directory)
         overlaps = real.is_relative_to(self._shared) or self._shared.is_relative_to(real)
         return None if overlaps else directory
 
     def _refusal(self, problem: str, cure: str) -> IllegalArgumentException:
         advice = Advice(f"{self._pattern}: {problem}", cure + " in {}", Setting("user_stores"))
         return IllegalArgumentException(advice)
+
+
+def _real(path: Path) -> Path:
+    """Unlike `resolve`, this does not raise on a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def _is_plain(name: str) -> bool:
