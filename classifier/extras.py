@@ -11,9 +11,9 @@ MODULES = {
     "outlook": ("oxmsg",),
     "parquet": ("pyarrow",),
     "plot": ("matplotlib",),
-    "semantic": ("huggingface_hub", "onnxruntime", "tokenizers"),
+    "semantic": ("huggingface_hub", "onnxruntime", "scipy", "tokenizers"),
     "sklearn": ("sklearn",),
-    "xlsx": ("python_calamine", "xlsxwriter"),
+    "xlsx": ("python_calamine",),
 }
 
 

@@ -16,6 +16,7 @@ BUILT_IN = {
     "cart": "models.cart:Cart",
     "ngram": "models.ngram:NgramClassifier",
     "ratio": "models.ratio:RatioFilter",
+    "semantic": "models.semantic:SemanticClassifier",
     "tree": "models.tree:ClassificationTree",
 }
 GROUP = "classifier.models"

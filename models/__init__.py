@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from models.cart import Cart as Cart
     from models.ngram import NgramClassifier as NgramClassifier
     from models.ratio import RatioFilter as RatioFilter
+    from models.semantic import SemanticClassifier as SemanticClassifier
     from models.tree import ClassificationTree as ClassificationTree
 
 _TARGETS = {target.partition(":")[2]: target for target in BUILT_IN.values()}
