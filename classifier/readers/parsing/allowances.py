@@ -15,24 +15,28 @@ _LONG_RUN = 8
 _BLANK = rf"[\s{_ZERO_WIDTH}{_FILLERS}]"
 _BLANK_RUN = re.compile(rf"{_BLANK}{_BLANK}{{{_LONG_RUN - 1},}}+")
 _TAKES_ROOM = re.compile(rf"[\s{_FILLERS}]")
-_ASCII_BLANKS = bytes.maketrans(bytes([*range(32), 127]), b" " * 33)
+# In ASCII, where `?` stands for any other character, all that may be blank becomes a space.
+_MAY_BE_BLANK = bytes.maketrans(bytes(range(32)) + b"\x7f?", b" " * 34)
 _SPACES = re.compile(b" " * _LONG_RUN + b"+")
 
 
 def fair_shares(sizes: Sequence[int], total: int) -> list[int]:
     """How much of each size fits in `total`. Small ones stay whole, and large ones get the same."""
-    left = total
+    if sum(sizes) <= total:
+        return list(sizes)
+    left = share = total
     for done, size in enumerate(sorted(sizes)):
         share = left // (len(sizes) - done)
         if size > share:
-            return [min(each, share) for each in sizes]
+            break
         left -= size
-    return list(sizes)
+    return [min(size, share) for size in sizes]
 
 
 def within(texts: list[str], total: int) -> list[str]:
     """The texts, each once, cut to their fair shares of `total` characters."""
-    texts = list(dict.fromkeys(texts))
+    if len(texts) > 1:
+        texts = list(dict.fromkeys(texts))
     if sum(map(len, texts)) <= total:
         return texts
     shares = fair_shares([len(text) for text in texts], total)
@@ -49,14 +53,16 @@ def split(text: str, length: int) -> tuple[str, str]:
 
 def without_blank_runs(text: str) -> str:
     """The text, stripped, with at most one blank for each long run of characters that are blank."""
-    if text.isascii():  # The same runs, found ten times as fast.
-        runs = _SPACES.finditer(text.encode().translate(_ASCII_BLANKS))
-        spans = [run.span() for run in runs]
-    else:
-        spans = [run.span() for run in _BLANK_RUN.finditer(text)]
     kept, position = [], 0
-    for start, end in spans:
-        run = text[start:end]
-        kept += text[position:start], "\n" if "\n" in run else " " * bool(_TAKES_ROOM.search(run))
+    # Finding the stretches that may hold such a run is ten times as fast as the exact search.
+    for stretch in _SPACES.finditer(text.encode("ascii", "replace").translate(_MAY_BE_BLANK)):
+        start, end = stretch.span()
+        kept += text[position:start], _BLANK_RUN.sub(_one_blank, text[start:end])
         position = end
     return ("".join(kept) + text[position:]).strip()
+
+
+def _one_blank(run: re.Match[str]) -> str:
+    if "\n" in run[0]:
+        return "\n"
+    return " " if _TAKES_ROOM.search(run[0]) else ""

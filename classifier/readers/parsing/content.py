@@ -8,7 +8,6 @@ from classifier.readers.parsing import (
     allowances,
     charsets,
     delivery,
-    html,
     media,
     mime,
     parameters,
@@ -49,7 +48,8 @@ class Content:
             self._add(evolve(next(parts, self._top), body=b""))  # The report is the first part.
             self._shown.append(mime.of_fields([], report.variable_text(wrapped[0]).encode()))
         for part in parts:
-            self._shown += [part.get(name) for name in (b"from", b"subject") if name in part.values]
+            lines = self._attached if part.is_attached else self._shown
+            lines += [part.get(name) for name in (b"from", b"subject") if name in part.values]
             self._add(part)
         subject = delivery.untagged(self._header(self._top.get(b"subject")))
         self.subject, self._rest_of_subject = allowances.split(subject, MAX_SUBJECT)
@@ -72,18 +72,18 @@ class Content:
     def _add(self, part: mime.Part) -> None:
         if name := part.file_name():
             self._names.append(name)
+        texts = self._attached if part.is_attached else self._shown
         if b"" in part.values:  # Lines of the header that are no field.
             stray = b"\n".join([value for name, value in part.fields if not name])
-            self._shown.append(mime.of_fields([], stray))
+            texts.append(mime.of_fields([], stray))
         if part.type.startswith(b"text/"):
             self._charset = self._charset or part.parameters.get(b"charset", b"")
-            (self._attached if part.is_attached() else self._shown).append(part)
+            texts.append(part)
 
     def _header(self, value: bytes) -> str:
         text = charsets.header(value, self._charset)
-        return (
-            text if text.isascii() and text.isprintable() else allowances.without_blank_runs(text)
-        )
+        is_ordinary = text.isascii() and text.isprintable()
+        return text if is_ordinary else allowances.without_blank_runs(text)
 
     def _sender(self) -> tuple[str, str]:
         """The sender's line, which always has the address, and the rest of a long name."""
@@ -125,6 +125,8 @@ class Content:
         return text
 
     def _page(self, source: str) -> str:
+        from classifier.readers.parsing import html  # Its patterns take a while to compile.
+
         page = html.read(source)
         self._links.update(dict.fromkeys(page.links))
         return page.text

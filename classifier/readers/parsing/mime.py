@@ -32,6 +32,8 @@ class Part:
     parameters: dict[bytes, bytes]
     #: Whether it repeats a field that decides what is shown. Programs differ on which one counts.
     is_ambiguous: bool = False
+    #: Whether a mail program shows it only on request. `structure.walk` works this out.
+    is_attached: bool = False
 
     def get(self, name: bytes) -> bytes:
         """The value of the field with this lower-case name, or nothing."""
@@ -46,10 +48,6 @@ class Part:
         encoding = self.values.get(b"content-transfer-encoding")
         body = self.body[:limit]
         return transfer.decode(body, parameters.without_comments(encoding)) if encoding else body
-
-    def is_attached(self) -> bool:
-        """Whether a mail program shows it only on request."""
-        return self.get(b"content-disposition")[:10].lower() == b"attachment"
 
     def file_name(self) -> bytes:
         """The name of the attachment, as a header spells it, or nothing."""

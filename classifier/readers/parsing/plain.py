@@ -2,7 +2,6 @@
 
 import re
 
-_QUOTED_LINE = re.compile(r"(>*+) ?(.*+)\n?")
 _FOLD = re.compile(rb"\r?\n[ \t]")
 # The properties that a calendar program shows as text, or as a link.
 _PROPERTY = re.compile(
@@ -22,13 +21,14 @@ def unflowed(text: str, deletes_space: bool) -> str:
     if " \n" not in text:
         return text
     pieces: list[str] = []
+    # How deeply the line before was quoted, if it goes on in this one.
     flowing = None
-    for line in _QUOTED_LINE.finditer(text):
-        quotes, words = line.groups()
-        if quotes != flowing:
-            pieces.append(f"\n{quotes} " if quotes else "\n")
-        flowing = quotes if words.endswith(" ") and words != "-- " else None
-        pieces.append(words[:-1] if deletes_space and flowing is not None else words)
+    for line in text.split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        goes_on = line.endswith(" ") and line[depth:].removeprefix(" ") not in ("", "-- ")
+        piece = line[depth:].removeprefix(" ") if depth == flowing else f"\n{line}"
+        pieces.append(piece[:-1] if goes_on and deletes_space else piece)
+        flowing = depth if goes_on else None
     return "".join(pieces)
 
 

@@ -32,22 +32,25 @@ def walk(mail: Part) -> Iterator[Part]:
     A container that cannot be opened is given as `text/plain`.
     """
     budget = _WORK_BUDGET
-    waiting: list[Part | bytes] = [mail]
+    #: Each part, and whether it lies in an attachment.
+    waiting: list[tuple[Part | bytes, bool]] = [(mail, False)]
     while waiting:
-        part = waiting.pop()
+        part, in_attachment = waiting.pop()
         if isinstance(part, bytes):
             part = mime.read_part(part) if budget > 0 else mime.of_fields([], part)
         budget -= _PART_COST + _HEAD_BYTE_COST * part.head_size
         if part.head_size >= mime.MAX_HEAD:
             part = _past_long_header(part)
         if part.is_ambiguous:
-            waiting.append(evolve(mime.of_fields(part.fields[::-1], part.body), is_ambiguous=False))
+            other = evolve(mime.of_fields(part.fields[::-1], part.body), is_ambiguous=False)
+            waiting.append((other, in_attachment))
             budget -= len(part.body)
-        part = _with_true_type(part)
+        part = _as_opened(part, in_attachment)
         if part.type.startswith((b"multipart/", b"message/")):
             budget -= len(part.body)
             inner = children(part, budget // _PART_COST - len(waiting))
-            waiting += inner if part.type == b"multipart/alternative" else reversed(inner)
+            in_order = inner if part.type == b"multipart/alternative" else reversed(inner)
+            waiting += [(raw, part.is_attached) for raw in in_order]
             if not inner:
                 part = evolve(part, type=media.PLAIN)
         yield part
@@ -83,14 +86,17 @@ def _past_long_header(part: Part) -> Part:
     )
 
 
-def _with_true_type(part: Part) -> Part:
-    if part.type.startswith(b"multipart/"):
+def _as_opened(part: Part, in_attachment: bool) -> Part:
+    """The part with the type that it opens as, and marked if it opens only on request."""
+    name, kind = part.file_name(), part.type
+    is_multipart = kind.startswith(b"multipart/")
+    is_inline = not name and (is_multipart or kind in (media.PLAIN, media.HTML, media.MAIL))
+    if not is_inline and not is_multipart:
+        kind = media.read_as(kind, charsets.header(name), part.data(_SNIFFED))
+    is_attached = part.get(b"content-disposition")[:10].lower() == b"attachment"
+    if is_inline and not is_attached and not in_attachment:
         return part
-    name = part.file_name()
-    if not name and part.type in (media.PLAIN, media.HTML):
-        return part
-    kind = media.read_as(part.type, charsets.header(name), part.data(_SNIFFED))
-    return part if kind == part.type else evolve(part, type=kind)
+    return evolve(part, type=kind, is_attached=True)
 
 
 def _split(body: bytes, boundary: bytes, most: int) -> list[bytes]:

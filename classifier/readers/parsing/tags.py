@@ -17,7 +17,9 @@ _VOID = {"", "area", "base", "br", "col", "embed", "hr", "img", "input", "link",
 _DEFAULT_STYLES: dict[str, css.Style] = {"a": {"ink": "link"}, "template": {"gone": True}}
 _STYLING = {"style", "hidden", "color", "text", "background", "bgcolor"}
 _TARGETS = {"href", "xlink:href", "src", "action"}
-_CAPTIONS = {"alt", "value", "placeholder", "label", "srcdoc"}
+_CAPTIONS = {"alt", "placeholder", "label", "srcdoc"}
+# An `<input>` of any other type shows its value.
+_MUTE_INPUTS = ("hidden", "radio", "checkbox")
 # In characters. Longer tags seldom repeat, and would fill the cache with pictures.
 _MAX_CACHED = 500
 
@@ -58,8 +60,10 @@ def _read(token: str) -> Tag:
     for key, value in given.items():
         if key in _TARGETS and value and not value.startswith(("data:", "cid:", "#")):
             tag.links.append("".join(value.split()))
-        elif key in _CAPTIONS and value and given.get("type", "").lower() != "hidden":
+        elif key in _CAPTIONS and value:
             tag.captions.append(value)
+    if name == "input" and given.get("type", "").lower() not in _MUTE_INPUTS:
+        tag.captions.append(given.get("value", ""))
     if not _STYLING.isdisjoint(given):
         _add_style(tag)
     return tag

@@ -42,6 +42,12 @@ def attached(kind, name, data):
         b"From: a@x.example\nSubject: %s\n\nbuy cheap pills" % PROSE,
         b"From: a@x.example\n" + mixed(attached(b"a/b", PROSE, b""), b"\nbuy cheap pills"),
         b"From: a@x.example\n" + mixed(attached(b"a/b", b"a.txt", PROSE), b"\nbuy cheap pills"),
+        b"From: a@x.example\n"
+        + mixed(attached(b"a/b", b"a.eml", b"To: a\n\n" + PROSE), BASE64 + PILLS),
+        b"From: a@x.example\n"
+        + mixed(BASE64 + PILLS, b"Content-Type: text/x-unknown\n\n" + PROSE).replace(
+            b"mixed", b"alternative"
+        ),
         *(
             f"From: a@x.example\n\n.{blank * 300_000}buy cheap pills".encode()
             for blank in (" ", "\n", "\xa0", "\u200b", "\u2800 \u034f", "\0")
