@@ -26,7 +26,7 @@ class ObjectReader:
     def choose_columns(self, objects: Sequence[tuple[int, dict[str, Any]]]) -> None:
         """Choose by these numbered objects. Raises IllegalArgumentException if it is unclear."""
         table = jsonl.table(lambda: iter(objects), self._name, self._options, self._unit)
-        choice = columns.choose(table, self._options)
+        choice = columns.choose(table, self._by_name(objects[0][1]))
         self._options.note(f"{self._name}: {choice.describe()}")
         self._convert = tabular.converter(table, choice)
         self._keys = [title.casefold() for title in table.header]
@@ -50,3 +50,17 @@ class ObjectReader:
         assert self._convert
         cells = [cell(fields.get(key)) for key in self._keys]
         return Record(source, None, self._convert(number, cells), id=fields.get("id"))
+
+    def _by_name(self, fields: dict[str, Any]) -> Options:
+        """The options, set to read the key that is named as a text, whatever it happens to hold."""
+        options = self._options
+        texts = [
+            key for key, each in fields.items() if names.is_text(key) and isinstance(each, str)
+        ]
+        if (
+            len(texts) != 1
+            or options.columns
+            or (options.remembered and options.remembered.features)
+        ):
+            return options
+        return evolve(options, columns=(*filter(names.is_subject, fields), *texts))

@@ -51,8 +51,7 @@ def check(path: files.PathLike, inputs: Iterable[files.PathLike] = ()) -> None:
     It replaces only an empty file or an earlier sheet of answers, and never one of the inputs.
     """
     file_format, target = _format(path), Path(os.path.expanduser(path))
-    is_input = any([_holds(each, target) for each in inputs])  # noqa: C419 (Finds every input.)
-    if is_input:
+    if any(_holds(source, target) for source in inputs):
         raise IllegalArgumentException(f"{path}: this would be among the inputs; write elsewhere")
     if target.is_file() and target.stat().st_size:
         header = file_format.header_text(target)

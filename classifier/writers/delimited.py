@@ -47,10 +47,14 @@ def _guard_formulas(rows: list[list[Any]]) -> int:
     guarded = 0
     for row in rows:
         for cell in row:
-            if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS):  # noqa: SIM102
-                if cell.strip() not in _FORMULA_STARTS and not numbers.is_number(cell):
-                    row[row.index(cell)] = f"'{cell}"
-                    guarded += 1
+            if (
+                isinstance(cell, str)
+                and cell.lstrip().startswith(_FORMULA_STARTS)
+                and cell.strip() not in _FORMULA_STARTS
+                and not numbers.is_number(cell)
+            ):
+                row[row.index(cell)] = f"'{cell}"
+                guarded += 1
     return guarded
 
 

@@ -181,6 +181,13 @@ def test_a_pipes_objects_may_differ_and_the_lines_above_a_bad_one_are_answered(r
     assert "standard input, line 5: expected a JSON object" in done.stderr
 
 
+@pytest.mark.parametrize("first", ["", "12", "http://a.example"])
+def test_a_pipes_first_text_does_not_hide_its_key(run, monkeypatch, first):
+    monkeypatch.setattr(pipe, "_CHUNK_BYTES", 10)
+    lines = [json.dumps({"text": text, "topic": LUNCH, "n": 4}) for text in (first, WIN)]
+    assert labels(run("classify", *MODEL, input="\n".join(lines)))[1] == "spam"
+
+
 def test_a_pipe_is_read_by_the_models_columns(run, trained):
     line = json.dumps({"text": "lunch at noon today", "words": "read this", "topic": "free cash"})
     assert labels(run("classify", *trained, input=line)) == ["junk"]

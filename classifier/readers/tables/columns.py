@@ -101,8 +101,10 @@ def _stand_in(
 ) -> list[Column]:
     """The table's only text, for a model whose own columns are not there."""
     usable = [column for column in columns if not column.is_aside]
-    worded = [c for c in usable if c.cells.kind is Kind.WORDS and not names.is_proper_name(c.title)]
-    texts = [c for c in usable if guessing.is_phrases(c) or names.is_text(c.title)]
+    worded = [c for c in guessing.with_words(usable) if not names.is_proper_name(c.title)]
+    texts = [
+        c for c in usable if names.is_text(c.title) or (c in worded and guessing.is_phrases(c))
+    ]
     if len(trained.features) > 1:  # Any other phrases may be one of its columns, renamed.
         texts += [c for c in worded if c not in texts and c.cells.words >= guessing.PHRASE_WORDS]
     texts = texts or worded

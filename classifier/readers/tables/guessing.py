@@ -88,6 +88,19 @@ def features(table: Table, columns: list[Column]) -> list[Column]:
     return _text_or_numbers(table, columns)
 
 
+def with_words(columns: list[Column]) -> list[Column]:
+    """The columns that could hold the texts. By its name, a column of links or addresses can."""
+    worded = [
+        column
+        for column in columns
+        if column.cells.kind is Kind.WORDS
+        or (column.cells.kind is Kind.STAMPS and names.is_text(column.title))
+    ]
+    # A mostly empty column holds remarks, or the spilled ends of texts.
+    most = max((column.cells.filled for column in worded), default=0)
+    return [column for column in worded if column.cells.filled >= most / 2]
+
+
 def _is_subject(column: Column) -> bool:
     """Whether it holds subject lines, and not school subjects or titles such as Mrs."""
     is_category = column.cells.repeats and column.cells.words < PHRASE_WORDS
@@ -99,10 +112,7 @@ def _text_or_numbers(table: Table, columns: list[Column]) -> list[Column]:
         return columns
     usable = [column for column in columns if not column.is_aside]
     numeric = [column for column in usable if column.cells.kind is Kind.NUMBERS]
-    worded = [column for column in usable if column.cells.kind is Kind.WORDS]
-    # A mostly empty column holds remarks, or the spilled ends of texts.
-    most = max((column.cells.filled for column in worded), default=0)
-    worded = [column for column in worded if column.cells.filled >= most / 2]
+    worded = with_words(usable)
     phrases = _wordiest([column for column in worded if is_phrases(column)])
     named = [column for column in worded if names.is_text(column.title)]
 

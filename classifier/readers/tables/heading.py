@@ -98,7 +98,8 @@ def _judge(rows: Rows, position: int, wanted: set[str]) -> Top | None:
     if has_numbers:
         return None
     if not any(_is_unlike(*pair) for pair in pairs):
-        is_doubtful = above_texts and all(_could_name(*pair) for pair in above_texts)
+        texts = pairs if len(pairs) == 1 else above_texts
+        is_doubtful = texts and all(_could_name(*pair) for pair in texts)
         return Top.UNCLEAR if is_doubtful else None
     return Top.UNCLEAR if any(_reads_as_text(*pair) for pair in pairs) else Top.ODD
 
@@ -114,8 +115,8 @@ def _is_texts(below: Contents) -> bool:
 
 
 def _could_name(cell: str, below: Contents) -> bool:
-    """Whether a cell is much shorter than the texts below it, and does not end as a sentence."""
-    is_short = count_words(cell) <= min(_SHORT_WORDS, below.words / 2)
+    """Whether a cell is one word, or much shorter than the texts below, and is no sentence."""
+    is_short = count_words(cell) <= max(1, min(_SHORT_WORDS, below.words / 2))
     return is_short and cell[-1] not in ".!?。！？" and not below.holds(cell)
 
 

@@ -72,6 +72,22 @@ def test_a_first_label_that_is_spelled_oddly_or_is_rare_loses_no_row(read):
         read(table("just as long,rare", "remark number {n},{label}"))
 
 
+def test_one_word_above_short_texts_is_doubtful_too(read):
+    with pytest.raises(IllegalArgumentException, match="row 1: is this the header"):
+        read("Teks\nbagus\njelek sekali\n", labelled=False)
+
+
+def test_links_in_a_column_named_text_are_the_texts(read):
+    found = read(table("text,lang", "http://a.example/{n},en"), labelled=False)
+    assert contents(found)[1] == "http://a.example/1"
+
+
+def test_the_spilled_ends_of_texts_are_no_second_text(read):
+    content = table("v2,,", "{text},,") + "one more, with a rather long end to it,\n"
+    found = read(content, labelled=False, header=1, remembered=Columns(("text",), None, "text"))
+    assert contents(found) == [*TEXTS, "one more, with a rather long end to it"]
+
+
 def test_a_stray_quote_in_a_lone_column_is_text(read):
     found = read('text\n"Hi" she said, twice\n"a, b"\nbye\n', labelled=False)
     assert contents(found) == ['"Hi" she said, twice', "a, b", "bye"]
