@@ -83,25 +83,29 @@ def _judge(rows: Rows, position: int, wanted: set[str]) -> Top | None:
         return Top.NAMED
     if any(_is_unlike(*pair) for pair in pairs) and cells == list(map(str, range(len(cells)))):
         return Top.ODD  # pandas numbers the columns that have no names.
-    recurring = [cell for cell, below in pairs if _recurs(cell, below)]
-    above_texts = [(cell, below) for cell, below in pairs if _is_texts(below)]
-    if recurring:
-        # A column may be named for one of its labels, as in "text,toxic".
-        if position == 0 and any(cell in known for cell, _ in above_texts):
-            return Top.NAMED
-        is_usual = any(folded(cell) == "ham" or numbers.is_number(cell) for cell in cells)
-        is_word = any(count_words(cell) == 1 and _could_name(cell, b) for cell, b in above_texts)
-        return Top.UNCLEAR if is_word and not is_usual else Top.DATA
+    if any(_recurs(*pair) for pair in pairs):
+        is_first = all(_count_filled(row) < 2 for row in rows[:position])
+        return _beside_a_label(pairs) if is_first else Top.DATA
     has_numbers = any(map(numbers.is_number, cells))
     if any(map(names.is_label, known)) or (known and not has_numbers):
         return Top.NAMED
     if has_numbers:
         return None
     if not any(_is_unlike(*pair) for pair in pairs):
-        texts = pairs if len(pairs) == 1 else above_texts
+        texts = pairs if len(pairs) == 1 else [pair for pair in pairs if _is_texts(pair[1])]
         is_doubtful = texts and all(_could_name(*pair) for pair in texts)
         return Top.UNCLEAR if is_doubtful else None
     return Top.UNCLEAR if any(_reads_as_text(*pair) for pair in pairs) else Top.ODD
+
+
+def _beside_a_label(pairs: list[tuple[str, Contents]]) -> Top:
+    """What a first row is that holds a label. A column may be named for one, as in "text,toxic"."""
+    if any(folded(cell) == "ham" or numbers.is_number(cell) for cell, _ in pairs):
+        return Top.DATA
+    if any(names.is_text(cell) and not below.holds(cell) for cell, below in pairs):
+        return Top.NAMED
+    words = [(cell, below) for cell, below in pairs if count_words(cell) == 1 and _is_texts(below)]
+    return Top.UNCLEAR if any(_could_name(*pair) for pair in words) else Top.DATA
 
 
 def _reads_as_text(cell: str, below: Contents) -> bool:

@@ -42,9 +42,10 @@ def test_a_subject_that_is_a_category_is_not(read):
     assert contents(read(table("subject,text,label", "{label}news,{text},{label}"))) == TEXTS
 
 
-@pytest.mark.parametrize("header", ["text,toxic", "Comment,OK"])
+@pytest.mark.parametrize("header", ["text,toxic", "Comment,OK", "A title\ntext,toxic"])
 def test_a_column_may_be_named_for_one_of_its_labels(read, header):
     assert contents(read(table(header, "{text},{label}"))) == TEXTS
+    assert len(read(table(header, "hi {n},{label}"))) == 8
 
 
 @pytest.mark.parametrize(
