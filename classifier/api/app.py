@@ -56,7 +56,7 @@ def _answer(prediction: bulk.Prediction) -> dict[str, object]:
     passed = {} if prediction.record.id is None else {"id": prediction.record.id}
     return passed | {
         "label": prediction.label,
-        "probability": scores.probability(prediction.scores, prediction.label),
+        "probability": prediction.probability,
         "scores": scores.finite(prediction.scores),
     }
 

@@ -37,6 +37,7 @@ def records(model: Classifier, values: Sequence[Any]) -> Iterator[Record]:
             record = Record(f"{_NAME}:{number}", None, mail.encode(errors="replace"))
         else:
             if (keys := frozenset(fields)) not in readers:
+                _refuse_partial(model, fields, number)
                 readers[keys] = ObjectReader(_NAME, _options(model, fields), _UNIT)
             record = readers[keys].record(number, fields)
         yield evolve(record, id=value.get("id"))
@@ -55,6 +56,18 @@ def _options(model: Classifier, fields: dict[str, Any]) -> Options:
     # A tree of numbers remembers no columns. It gets every number, and uses those that it needs.
     numbers = [key for key, each in fields.items() if type(each) in (int, float)]
     return evolve(options, columns=tuple(numbers))
+
+
+def _refuse_partial(model: Classifier, fields: dict[str, Any], number: int) -> None:
+    """A file's only column may stand in for several, with a note. Nobody would read a note here."""
+    columns = modelfile.columns_of(model)
+    if columns is None or columns.kind != "text" or list(fields) == ["text"]:
+        return
+    if len(columns.features) > 1 and not columns.pick(fields):
+        raise IllegalArgumentException(
+            f"{_NAME}, {_UNIT} {number}: give each column that the model was trained on: "
+            + ", ".join(columns.features)
+        )
 
 
 def _refuse_nesting(fields: dict[str, Any], number: int) -> None:

@@ -4,18 +4,13 @@ import click
 
 from classifier import extras
 from classifier.cli import options
+from classifier.cli.port import port_option
 
 
 @click.command("api")
 @options.model
 @options.plugin
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=8117,
-    show_default=True,
-    help="0 takes any free port.",
-)
+@port_option(8117)
 def command(model_path: str | None, store: str | None, name: str | None, port: int) -> None:
     """Serve a model as JSON over HTTP, to this machine only.
 

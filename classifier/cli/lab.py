@@ -4,16 +4,11 @@ import click
 
 from classifier import extras
 from classifier.cli import options
+from classifier.cli.port import port_option
 
 
 @click.command()
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=8116,
-    show_default=True,
-    help="0 takes any free port.",
-)
+@port_option(8116)
 @click.option("-m", "--model", metavar="MODEL", help="A model of your own, in place of the demo.")
 @options.plugin
 @click.option("--texts", metavar="DIR", help="Also offer this folder's .txt files as samples.")

@@ -71,6 +71,7 @@ class Reading:
     #: The part of the mail's content that the score rests on, and where that starts.
     counted: str
     start: int
+    weighs_headers: bool
 
     @classmethod
     def of(cls, model: Classifier, text: str) -> Self:
@@ -86,12 +87,9 @@ class Reading:
         factors = _factors(evidence, score.label if score else label)
         if score and factors:
             factors += _remainder(score, factors, len(evidence) - len(factors))
-        return cls(email, label, score, factors, path, email.content[start:stop], start)
-
-    @property
-    def weighs_headers(self) -> bool:
-        """Whether any of the reasons comes from the mail's headers."""
-        return any(factor.origin is Origin.HEADERS for factor in self.factors)
+        weighs_headers = any(item.origin is Origin.HEADERS for item in evidence)
+        counted = email.content[start:stop]
+        return cls(email, label, score, factors, path, counted, start, weighs_headers)
 
 
 def _factors(evidence: Sequence[Evidence], label: str) -> list[Factor]:

@@ -94,7 +94,7 @@ def test_a_model_reads_the_columns_that_it_was_trained_on(served):
     assert ask(client, {"Subject": "lunch", "Body": None})["label"] == "ham"
     assert ask(client, {"text": "prize"})["label"] == "spam"
     whole, partial = {"Subject": "prize", "Body": "see you"}, {"id": 2, "Body": "see you"}
-    assert "no one column named Subject" in ask(client, [whole, partial], 400)
+    assert "trained on: Subject, Body" in ask(client, [whole, partial], 400)
 
 
 def test_rows_of_numbers_are_read_by_name(served):

@@ -59,6 +59,16 @@ def test_the_page_shows_only_what_counted_and_marks_header_evidence():
     assert '<td class="score">4</td>' in result.split("everything else")[1]
 
 
+def test_ngram_shows_of_a_long_text_the_stretch_that_its_reasons_come_from(app):
+    lab = app.extensions["lab"]
+    text = "\n".join(lab.samples.values()) + " Claim your FREE cash prize now, click here!" * 20
+    reading = Reading.of(lab.classifiers["ngram"].model, text)
+    words = [factor.text for factor in reading.factors if factor.origin is Origin.CONTENT]
+    assert words
+    assert len(reading.counted) < len(text)
+    assert [word for word in words if word not in reading.counted] == []
+
+
 def test_both_apostrophes_score_the_same(app):
     ratio = app.extensions["lab"].ratio
     assert Reading.of(ratio, "I’ve").score == Reading.of(ratio, "I've").score
