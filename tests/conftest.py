@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import sysconfig
 import tempfile
 from contextlib import suppress
@@ -81,3 +82,16 @@ def run(tmp_path, monkeypatch):
         return result
 
     return invoke
+
+
+@pytest.fixture(autouse=True)
+def own_plugin_files(monkeypatch, tmp_path_factory):
+    """A plugin that a test loads from a file is forgotten after it."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    before = set(sys.modules)
+    yield
+    for name in set(sys.modules) - before:
+        if str(getattr(sys.modules[name], "__file__", "")).startswith(
+            str(tmp_path_factory.getbasetemp())
+        ):
+            del sys.modules[name]

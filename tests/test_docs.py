@@ -3,17 +3,21 @@
 import doctest
 import os
 import re
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from classifier import registry
+from classifier import checks, registry
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(console|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+# A block that starts with a name is saved as that file.
+FILE_NAME = re.compile(r"# (\w+\.py)\n")
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -30,6 +34,9 @@ def run_commands(block):
 
 
 def run_python(block, names):
+    if named := FILE_NAME.match(block):
+        Path(named[1]).write_text(block, "utf-8")
+        return
     if ">>>" not in block:
         exec(block, names)
         return
@@ -61,6 +68,21 @@ def test_links_lead_somewhere_and_no_page_installs_by_name(page):
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
         assert (page.parent / target).exists(), target
     assert not re.search(r"pip install ['\"]?classifier\b", text)
+
+
+def test_the_grading_scripts_pass_a_tree_and_a_plugin_and_fail_another_model(corpus, run, tmp_path):
+    for page in "classes.md", "plugins.md":
+        for _, block in BLOCK.findall((ROOT / "docs" / page).read_text("utf-8")):
+            if FILE_NAME.match(block):
+                run_python(block, {})
+    shutil.copytree(corpus("course") / "data/emails", "data/emails")
+    os.mkdir("submissions")
+    for name in "tree", "bayes":
+        run("train", "data/emails/train.csv", "-c", name, "-m", f"submissions/{name}.txt")
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    printed = subprocess.run(command, capture_output=True, text=True).stdout
+    assert re.findall(r"FAILED .*?\[(.*?)\]", printed) == ["submissions/bayes.txt"]
+    assert f"1 failed, {1 + len(checks.ALL)} passed" in printed
 
 
 def test_the_readme_lists_every_page():

@@ -13,15 +13,11 @@ import pytest
 ROOT = Path(__file__).parent.parent
 BASE = [
     "attrs",
-    "beautifulsoup4",
     "chardet",
     "click",
     "numpy",
     "platformdirs",
-    "selectolax",
-    "soupsieve",
     "tqdm",
-    "typing_extensions",
     "webencodings",
 ]
 PIP = [sys.executable, "-m", "pip", "--quiet"]

@@ -1,7 +1,6 @@
 """A plugin in one file of the user's own."""
 
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -27,15 +26,6 @@ class Mine(Classifier):
         with modelfile.reading(stream, "mine", 1) as state:
             return cls([], [], **state)
 """
-
-
-@pytest.fixture(autouse=True)
-def own_imports(monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    yield
-    for name, module in list(sys.modules.items()):
-        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
-            del sys.modules[name]
 
 
 @pytest.mark.parametrize("name", ["mine.py", "./mine.py:Mine", "mine:Mine"])

@@ -70,7 +70,9 @@ class KernelRidge:
         rounded = _rounded(vectors - self.centre)
         batches = np.array_split(rounded, len(rounded) // _BATCH + 1)
         kernels = (np.rint(_kernel(batch, self.examples) * _KERNEL_UNIT) for batch in batches)
-        sums = np.concatenate([kernel.astype(float) @ self.coefficients for kernel in kernels])
+        sums: Floats = np.concatenate(
+            [kernel.astype(float) @ self.coefficients for kernel in kernels]
+        )
         return sums * (self.step / _KERNEL_UNIT)
 
     def state(self) -> dict[str, object]:

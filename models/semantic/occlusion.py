@@ -1,7 +1,7 @@
 """Explaining by occlusion: a piece of text weighs what the odds lose when it is left out."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from itertools import pairwise
 
 from classifier.core.base import Classifier
@@ -22,7 +22,7 @@ def explain(model: Classifier, email: Email) -> list[Evidence]:
     scores = model.scores_many([email, Email(""), Email(text), *without])
     label, rival = ranked(scores[0])[:2]
     whole, empty, headless, *others = (each[label] - each[rival] for each in scores)
-    pieces: dict[str, float] = Counter()
+    pieces: dict[str, float] = defaultdict(float)
     for (start, end), odds in zip(spans, others, strict=True):
         pieces[text[start:end].rstrip()] += whole - odds
     rest = headless - empty - sum(pieces.values())

@@ -124,9 +124,7 @@ def test_past_the_kernels_limit_it_keeps_some_of_every_label(monkeypatch):
     model = SemanticClassifier(DATA * 3, LABELS * 3)
     assert len(model.held_out_scores()) == 36
     assert model.classify_many(DATA) == LABELS
-    assert len(saved(model).getvalue()) < len(
-        saved(SemanticClassifier(DATA * 3, LABELS * 3)).getvalue()
-    )
+    assert len(model._kernel.examples) == 9 + len(TOPICS)
 
 
 def test_once_fetched_it_trains_loads_and_travels_to_workers_offline(model, no_hub):
