@@ -22,8 +22,10 @@ _GENERATED_TEXT = re.compile(r"""content\s*+:\s*+(?:"([^"]*+)"|'([^']*+)')""")
 class Page:
     """What a page shows."""
 
-    #: On one line. Where much of it is probably hidden, a line without that comes first.
+    #: What meets the eye, on one line.
     text: str
+    #: What else may be seen: captions, and the whole text again if much was left out of `text`.
+    more_text: str
     #: The targets of links, forms and pictures, in order.
     links: list[str]
 
@@ -54,7 +56,8 @@ def read(source: str) -> Page:
         *map("".join, _GENERATED_TEXT.findall(sheet)),
     ]
     lines.append(_line([markup.without_tags(" ".join(captions))], []))
-    return Page("\n".join(filter(None, lines)), [link for tag in distinct for link in tag.links])
+    links = [link for tag in distinct for link in tag.links]
+    return Page(lines[0], "\n".join(lines[1:]).strip(), links)
 
 
 def _shown_content(tag: tags.Tag, rules: visibility.Rules, is_xml: bool) -> str:

@@ -32,8 +32,8 @@ class Part:
     parameters: dict[bytes, bytes]
     #: Whether it repeats a field that decides what is shown. Programs differ on which one counts.
     is_ambiguous: bool = False
-    #: Whether a mail program shows it only on request. `structure.walk` works this out.
-    is_attached: bool = False
+    #: Whether it is attached, or an alternative that is not shown. `structure.walk` sets this.
+    is_aside: bool = False
 
     def get(self, name: bytes) -> bytes:
         """The value of the field with this lower-case name, or nothing."""

@@ -14,6 +14,8 @@ _WORK_BUDGET = 1_000_000_000
 # What a part, and a byte of its header, cost beside a byte searched.
 _PART_COST, _HEAD_BYTE_COST = 10_000, 50
 _MAX_PARTS = _WORK_BUDGET // _PART_COST
+# Real mail has three at most. Of more, only the last are looked at to find the one shown.
+_MAX_ALTERNATIVES = 10
 # In bytes. The standard allows a boundary 70.
 _MAX_MARKER = 200
 # In bytes of a body, before decoding: enough to tell what kind of file it is.
@@ -25,17 +27,17 @@ _AFTER_BOUNDARY = re.compile(rb"(--)?[ \t]*+(?=\n|\Z)")
 
 
 def walk(mail: Part) -> Iterator[Part]:
-    """The mail and every part in it, however deep. Of alternatives, the one shown comes first.
+    """The mail and every part in it, however deep. Alternatives come last to first.
 
     Each has the type that it is read as, which `media` tells from its name and first bytes too.
     One whose header is ambiguous comes twice, with the first fields and with the last.
     A container that cannot be opened is given as `text/plain`.
     """
     budget = _WORK_BUDGET
-    #: Each part, and whether it lies in an attachment.
+    #: Each part, and whether it lies in one that is shown only on request.
     waiting: list[tuple[Part | bytes, bool]] = [(mail, False)]
     while waiting:
-        part, in_attachment = waiting.pop()
+        part, is_aside = waiting.pop()
         if isinstance(part, bytes):
             part = mime.read_part(part) if budget > 0 else mime.of_fields([], part)
         budget -= _PART_COST + _HEAD_BYTE_COST * part.head_size
@@ -43,14 +45,17 @@ def walk(mail: Part) -> Iterator[Part]:
             part = _past_long_header(part)
         if part.is_ambiguous:
             other = evolve(mime.of_fields(part.fields[::-1], part.body), is_ambiguous=False)
-            waiting.append((other, in_attachment))
+            waiting.append((other, is_aside))
             budget -= len(part.body)
-        part = _as_opened(part, in_attachment)
+        part = _as_opened(part, is_aside)
         if part.type.startswith((b"multipart/", b"message/")):
             budget -= len(part.body)
             inner = children(part, budget // _PART_COST - len(waiting))
-            in_order = inner if part.type == b"multipart/alternative" else reversed(inner)
-            waiting += [(raw, part.is_attached) for raw in in_order]
+            if part.type == b"multipart/alternative":
+                shown = _shown_alternative(inner)
+                waiting += [(raw, part.is_aside or raw is not shown) for raw in inner]
+            else:
+                waiting += [(raw, part.is_aside) for raw in reversed(inner)]
             if not inner:
                 part = evolve(part, type=media.PLAIN)
         yield part
@@ -73,6 +78,14 @@ def children(part: Part, most: int = _MAX_PARTS) -> list[bytes]:
     return found
 
 
+def _shown_alternative(alternatives: list[bytes]) -> bytes | None:
+    """The last one that a mail program can show."""
+    for raw in reversed(alternatives[-_MAX_ALTERNATIVES:]):
+        if mime.read_part(raw).type.startswith((media.PLAIN, media.HTML, b"multipart/")):
+            return raw
+    return None
+
+
 def _past_long_header(part: Part) -> Part:
     """The part with its true body and the fields that matter, where its header was cut short."""
     end = part.body.find(b"\n\n")
@@ -86,17 +99,17 @@ def _past_long_header(part: Part) -> Part:
     )
 
 
-def _as_opened(part: Part, in_attachment: bool) -> Part:
+def _as_opened(part: Part, is_aside: bool) -> Part:
     """The part with the type that it opens as, and marked if it opens only on request."""
     name, kind = part.file_name(), part.type
     is_multipart = kind.startswith(b"multipart/")
-    is_inline = not name and (is_multipart or kind in (media.PLAIN, media.HTML, media.MAIL))
+    is_inline = not name and (is_multipart or kind in (media.PLAIN, media.HTML))
     if not is_inline and not is_multipart:
         kind = media.read_as(kind, charsets.header(name), part.data(_SNIFFED))
     is_attached = part.get(b"content-disposition")[:10].lower() == b"attachment"
-    if is_inline and not is_attached and not in_attachment:
+    if is_inline and not is_attached and not is_aside:
         return part
-    return evolve(part, type=kind, is_attached=True)
+    return evolve(part, type=kind, is_aside=True)
 
 
 def _split(body: bytes, boundary: bytes, most: int) -> list[bytes]:

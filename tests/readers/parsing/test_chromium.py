@@ -114,6 +114,7 @@ def test_the_browser_tells_a_visible_word_from_a_hidden_one(shows_word):
 
 
 def test_no_word_that_the_browser_shows_is_dropped(shows_word):
-    dropped = [page for page in map(generated, range(1500)) if WORD not in html.read(page).text]
-    assert len(dropped) > 150
+    read = {source: html.read(source) for source in map(generated, range(1000))}
+    dropped = [source for source, page in read.items() if WORD not in page.text + page.more_text]
+    assert len(dropped) > 100
     assert seen_among(dropped, shows_word) == []

@@ -62,7 +62,7 @@ def test_padding_leaves_the_address_in_the_first_line_and_the_body_near_the_top(
 
 @pytest.mark.parametrize("field", [b"Subject: %s pills", b"From: %s pills <a@x.example>"])
 def test_the_end_of_an_overlong_field_follows_the_body(field):
-    lines = read(field % (PROSE * 2) + b"\n\nthe body").split("\n")
+    lines = read(field % (PROSE * 2) + b"\n\nthe body").splitlines()
     assert lines[2] == "the body"
     assert lines[3].endswith("pills")
 
@@ -118,6 +118,13 @@ def test_an_attachment_is_read_by_its_name_or_its_bytes_also_from_the_store(kind
     assert "buy cheap pills" in read(raw)
     long = mixed(attached(kind, name, data + b"\n" * 9000 + b"last"))
     assert read(zlib.decompress(to_stored(long).packed)) == read(long)
+
+
+def test_one_form_feed_parts_what_is_shown_from_what_takes_a_click():
+    page = b"Content-Type: text/html\n\n<a href=link>shown</a><img alt=caption>"
+    raw = mixed(b"\nde\fcoy", page).replace(b"mixed", b"alternative")
+    assert read(raw) == "\n\nshown\nlink\fcaption\nde\ncoy"
+    assert read(b"Subject: a\n\nb\fc") == "\na\nb\nc"
 
 
 def test_a_binary_file_is_not_read_whatever_its_name():

@@ -14,7 +14,8 @@ PIECES = [
 
 
 def shown(source):
-    return html.read(source).text
+    page = html.read(source)
+    return f"{page.text}\n{page.more_text}".strip()
 
 
 @pytest.mark.parametrize("padding", ["", MANY_TAGS], ids=["small", "large"])
