@@ -36,7 +36,7 @@ def python(code, folder):
 
 
 def test_an_unknown_name_lists_the_known_ones():
-    with pytest.raises(IllegalArgumentException, match="bayes, cart, ngram, ratio, tree"):
+    with pytest.raises(IllegalArgumentException, match="bayes, cart, ngram, ratio, semantic, tree"):
         registry.get("nope")
     assert not hasattr(models, "Nope")
     assert "Cart" in dir(models)
