@@ -52,7 +52,7 @@ def _abridged(connection: Connection, uid: int) -> bytes | None:
         return None
     leaves = dict(_leaves(structure, ""))
     numbers = sorted(leaves, key=lambda number: not leaves[number])[:_MAX_PARTS]  # Text first.
-    share = MAX_FETCHED // len(numbers)
+    share = MAX_FETCHED // max(len(numbers), 1)
     wanted = [f"BODY.PEEK[{n}{item}" for n in numbers for item in (".MIME]", f"]<0.{share}>")]
     items = connection.fetch([uid], ["BODY.PEEK[HEADER]", *wanted]).get(uid, {})
     header = _CONTENT_TYPE.sub(b"", _section(items, "HEADER")).rstrip()

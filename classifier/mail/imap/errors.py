@@ -10,6 +10,8 @@ from classifier.printable import excerpt
 
 # Characters of a server's own words in one of our messages.
 _MAX_QUOTED = 200
+# What IMAPClient lets out on an answer that it cannot parse, as a mail's odd structure can cause.
+_UNREADABLE = (ValueError, LookupError, TypeError, RecursionError)
 # How imaplib shows some of the server's answers.
 _BYTES = re.compile(r"""^b(['"])(.*)\1$""")
 
@@ -19,7 +21,7 @@ class ServerError(OSError):
 
 
 class RefusedError(ServerError):
-    """The server has answered a command with NO or BAD. The connection still works."""
+    """The server has answered with NO, BAD or nonsense. The connection still works."""
 
 
 class PasswordError(PermissionError):
@@ -36,10 +38,10 @@ def translated(host: str, secret: str = "") -> Iterator[None]:
         yield
     except ServerError:
         raise
-    except (IMAP4.error, OSError, ValueError) as error:
+    except (IMAP4.error, OSError, *_UNREADABLE) as error:
         # IMAPClient reports even a lost connection as a failed login, with the cause attached.
         is_lost = any(isinstance(each, IMAP4.abort) for each in (error, error.__context__))
-        kind = RefusedError if isinstance(error, IMAP4.error) and not is_lost else ServerError
+        kind = ServerError if is_lost or isinstance(error, OSError) else RefusedError
         text = getattr(error, "strerror", None) or str(error) or "no answer"
         text = _BYTES.sub(r"\2", text)
         for spelling in (secret, repr(secret.encode())[2:-1]) if secret else ():

@@ -15,8 +15,8 @@ from classifier.mail.imap.settings import Settings
 STARTTLS_PORT = 143
 # A server that says nothing for this long is taken to be gone.
 TIMEOUT_SECONDS = 60
-# RFC 5530's codes for trouble that may pass, and Gmail's.
-_PASSING_TROUBLE = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT|THROTTLED)\]", re.I)
+# RFC 5530's codes for trouble that may pass, and Gmail's words for it.
+_PASSING_TROUBLE = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT|THROTTLED)\]|simultaneous", re.I)
 
 # A SEARCH answers on one line, and imaplib's limit of a megabyte is some 150,000 mails.
 imaplib._MAXLINE = 50_000_000  # type: ignore[attr-defined]

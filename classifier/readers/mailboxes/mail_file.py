@@ -19,9 +19,11 @@ def read(
     """
     if suffix != ".eml" and mbox.recognises(head):
         return mbox.read(stream, name, options)
-    is_outlooks = outlook.recognises(head) and (suffix == ".msg" or options.expects_mail)
+    is_outlooks = options.expects_mail and outlook.recognises(head)  # Or else it may be Excel's.
     is_wrapped = is_outlooks or emlx.recognises(head) or compression.recognises(head)
-    if not (is_wrapped or suffix == ".eml" or message.recognises(head, options.expects_mail)):
+    if not (
+        is_wrapped or suffix in single.SUFFIXES or message.recognises(head, options.expects_mail)
+    ):
         return None
     data = compression.start_of(stream, single.MAX_MAIL_BYTES + 1)  # It may be a gzip stream.
     single.check_size(data, name)

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from classifier.errors import IllegalArgumentException
 from classifier.readers.mailboxes import compression, emlx, outlook
 
+#: How the names of such files end.
+SUFFIXES = (".eml", ".emlx", ".msg")
 # The largest mail that any big provider takes, Microsoft 365. No more than this is unpacked.
 MAX_MAIL_BYTES = 150_000_000
 # Enough of a file's start to tell whether it is a mail.

@@ -14,7 +14,6 @@ from classifier.readers.mailboxes.account import Mailbox
 from classifier.readers.mailboxes.roles import Role
 
 _SUFFIX = re.compile(r"(\.(sbd|mbox|imapmbox|mbx|maildir|gz|bz2|xz|zst))+$", re.I)
-_SINGLE_MAILS = (".eml", ".emlx", ".msg")
 # Where a Thunderbird profile keeps articles, which are nobody's mail.
 _ARTICLES = (("Mail", "Feeds"), ("News",))
 
@@ -62,7 +61,7 @@ def walk(root: Path, note: Callable[[str], None], stray: Callable[[Path], None])
             own = names or names_of_root(root, bool(below))
             yield Found(own, real, mailbox)
         for each in sorted(below, reverse=True):
-            if each.suffix.lower() in _SINGLE_MAILS and each.is_file():
+            if each.suffix.lower() in single.SUFFIXES and each.is_file():
                 stray(each)
             else:
                 waiting.append((each, names + _names(each)))

@@ -151,3 +151,12 @@ def test_ham_refuses_a_whole_account_whose_language_is_unknown():
 
 def test_classifying_takes_all_of_a_takeout():
     assert len(read(takeout("Sent", "Saabunud"), labelled=False)[0]) == 2
+
+
+@pytest.mark.parametrize("status", [b"Delivered", b"DELIVERED", b"Done", b"A"])
+def test_only_the_flag_d_in_x_status_means_deleted(status):
+    assert len(bodies(FROM + b"X-Status: %s\n" % status + ONE)) == 1
+
+
+def test_the_imap_pseudo_message_is_counted_too():
+    assert read(FROM + b"X-IMAP: 1 2\n\nKeep\n")[1] == ["box: left out 1 of the server's own notes"]

@@ -1,0 +1,1 @@
+"""The `imap` commands beside isbg and mbsync, against Dovecot on loopback."""
