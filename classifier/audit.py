@@ -18,10 +18,12 @@ from classifier.held_out import Scores
 from classifier.labels import ranked
 from classifier.settings import Trainer
 
-# Log odds against a label above which it is set aside: the model gives it under one chance in five.
+# Log odds against a label above which it is set aside: under one chance in five that it is right.
 DOUBT_LIMIT = 1.5
 # Times that labels are set aside and the model is trained again. A third time changes little.
 ROUNDS = 2
+# `doubts` divides scores by this. A model that is spared its hardest examples grows too sure.
+TEMPERATURE = 2.0
 
 
 @frozen
@@ -33,7 +35,8 @@ class Doubt:
     label: str
     #: The likeliest of the other labels.
     suggested: str
-    #: The log odds against the label, by a model that has not seen it.
+    #: The log odds of the average other label against this one, by a model that has not seen it.
+    #: With many labels, the sum of the others would outweigh even a good one.
     log_odds: float
 
     @property
@@ -54,10 +57,18 @@ class Review:
     set_aside: frozenset[int]
 
 
+def doubts(train: Trainer, data: Sequence[Any], labels: Sequence[str]) -> list[Doubt]:
+    """A doubt for every example, with the likeliest mistake first, by all stages of a `review`.
+
+    Raises IllegalArgumentException on data that cannot train.
+    """
+    stages = [stage.scores for stage in reviews(train, data, labels)]
+    return rank([_pooled(opinions) for opinions in zip(*stages, strict=True)], labels)
+
+
 def rank(scores: Sequence[Scores], labels: Sequence[str]) -> list[Doubt]:
     """A doubt for every example, given its held-out scores, with the likeliest mistake first."""
-    doubts = map(_doubt, range(len(labels)), labels, scores)
-    return sorted(doubts, key=lambda doubt: -doubt.log_odds)
+    return sorted(map(_doubt, range(len(labels)), labels, scores), key=lambda doubt: -doubt.log_odds)
 
 
 def review(
@@ -110,11 +121,11 @@ def _without(
 
 
 def _doubtful(
-    doubts: Sequence[Doubt], labels: Sequence[str], limits: Mapping[str, float], trusted: set[int]
+    ranking: Sequence[Doubt], labels: Sequence[str], limits: Mapping[str, float], trusted: set[int]
 ) -> frozenset[int]:
     room = {label: count // 2 for label, count in Counter(labels).items()}
     chosen = set()
-    for doubt in doubts:
+    for doubt in ranking:
         is_doubtful = doubt.log_odds > limits.get(doubt.label, DOUBT_LIMIT)
         if is_doubtful and room[doubt.label] and doubt.position not in trusted:
             room[doubt.label] -= 1
@@ -124,4 +135,13 @@ def _doubtful(
 
 def _doubt(position: int, label: str, scores: Scores) -> Doubt:
     suggested = next((other for other in ranked(scores) if other != label), label)
-    return Doubt(position, label, suggested, held_out.log_odds_against(label, scores))
+    log_odds = held_out.log_odds_against(label, scores) - math.log(max(len(scores) - 1, 1))
+    return Doubt(position, label, suggested, log_odds)
+
+
+def _pooled(opinions: Sequence[Scores]) -> Scores:
+    divisor = len(opinions) * TEMPERATURE
+    return {
+        label: sum(scores.get(label, -math.inf) for scores in opinions) / divisor
+        for label in opinions[0]
+    }

@@ -5,6 +5,7 @@ hard. The chance that an answer is right, given how sure the model was of it, de
 how they were chosen. So that chance is what is learned here, by Platt scaling.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Self
 
@@ -41,12 +42,17 @@ class Calibration:
     intercept: float
     #: How many labelled examples it rests on.
     examples: int
+    #: The chance that a new input's label is among theirs, by the Good-Turing estimate.
+    coverage: float = 1.0
 
     @classmethod
     def fit(cls, held_out: Sequence[Scores], labels: Sequence[str]) -> Self:
         """Fit a logistic regression of being right on being sure."""
-        inputs = np.column_stack([_clipped(list(map(sureness, held_out))), np.ones(len(labels))])
-        right = np.array([best(s) == label for s, label in zip(held_out, labels, strict=True)])
+        # A label's only example, held out, stands for the inputs whose label nobody has given yet.
+        counts = Counter(labels)
+        fair = [pair for pair in zip(held_out, labels, strict=True) if counts[pair[1]] > 1]
+        inputs = np.column_stack([_clipped([sureness(s) for s, _ in fair]), np.ones(len(fair))])
+        right = np.array([best(scores) == label for scores, label in fair])
         # Böhning's bound on the curvature, with which no step can overshoot.
         curvature = inputs.T @ inputs / 4 + PRIOR_PRECISION * np.eye(2)
         fit = PRIOR_MEAN
@@ -54,7 +60,7 @@ class Calibration:
             errors = _sigmoid(inputs @ fit) - right
             gradient = inputs.T @ errors + PRIOR_PRECISION * (fit - PRIOR_MEAN)
             fit = fit - np.linalg.solve(curvature, gradient)
-        return cls(max(float(fit[0]), MIN_SLOPE), float(fit[1]), len(labels))
+        return cls(max(float(fit[0]), MIN_SLOPE), float(fit[1]), len(labels), len(fair) / len(labels))
 
     def chances(self, log_odds: Sequence[float]) -> list[float]:
         """For each answer's `sureness`, the chance that it is right.
@@ -62,7 +68,7 @@ class Calibration:
         A chance above a half is lowered by Laplace's rule of succession, since twenty examples
         cannot vouch for 99%.
         """
-        fitted = _sigmoid(self.slope * _clipped(log_odds) + self.intercept)
+        fitted = self.coverage * _sigmoid(self.slope * _clipped(log_odds) + self.intercept)
         smoothed: list[float] = (
             fitted - np.maximum(2 * fitted - 1, 0) / (self.examples + 2)
         ).tolist()

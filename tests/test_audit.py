@@ -62,10 +62,10 @@ def test_any_small_data_is_ranked_whole_and_keeps_half_of_each_label(rows):
         assert all(2 * aside.count(label) <= labels.count(label) for label in labels)
 
 
-def test_the_probability_is_that_of_all_the_other_labels():
+def test_the_probability_weighs_the_label_against_the_average_other_one():
     scores = {label: math.log(share) + 9 for label, share in {"a": 0.1, "b": 0.6, "c": 0.3}.items()}
     (doubt,) = audit.rank([scores], ["a"])
-    assert (doubt.suggested, doubt.probability) == ("b", pytest.approx(0.9))
+    assert (doubt.suggested, doubt.probability) == ("b", pytest.approx(0.45 / (0.45 + 0.1)))
     assert [each.probability for each in audit.rank([{"a": 0.0}] * 2, ["a", "b"])] == [1, 0]
 
 

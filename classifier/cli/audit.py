@@ -64,7 +64,7 @@ def command(
 def _of_data(
     inputs: options.Inputs, name: str | None, assignments: Sequence[str], top: int | None
 ) -> tuple[list[dict[str, Any]], int]:
-    """The doubts to list, and how many labels the model would give otherwise."""
+    """The doubts to list, and how many labels are likelier wrong than right."""
     from classifier import audit, bulk, registry, settings
     from classifier.parallel import Workers
 
@@ -78,7 +78,7 @@ def _of_data(
     check_lists(data, labels)
     cls = registry.get(name or bulk.default_name(records[0], output.note))
     train = settings.configure(cls, assignments, inputs.options.spam_label)
-    doubts = audit.rank(audit.review(train, data, labels).scores, labels)
+    doubts = audit.doubts(train, data, labels)
     count = sum(doubt.probability > 0.5 for doubt in doubts)
     return [
         {
