@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier import Email, IllegalArgumentException, Row, audit, held_out, registry
+from classifier import Email, IllegalArgumentException, Row, audit, registry
+from classifier.audit import held_out
 from models import ClassificationTree, NaiveBayes
 
 WORDS = {"ham": "lunch noon meeting notes today thanks", "spam": "win cash prize free claim now"}
@@ -47,6 +48,10 @@ def test_trusted_labels_and_those_within_their_limit_stay():
     data = list(map(Email, texts))
     assert audit.review(NaiveBayes, data, labels, trusted=[7]).set_aside == {20, 83}
     assert audit.review(NaiveBayes, data, labels, limits={"spam": 1e9}).set_aside == {83}
+    assert audit.review(NaiveBayes, data, labels, limits=lambda _: {"ham": 1e9}).set_aside == {
+        7,
+        20,
+    }
 
 
 @given(st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from("xyz")), max_size=12))

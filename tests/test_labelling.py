@@ -11,8 +11,9 @@ from attrs import evolve
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier import Email, Row, files, labelling, readers, registry, suggestions
-from classifier.confidence import Calibration, sureness
+from classifier import Email, Row, files, labelling, readers, registry
+from classifier.labelling import suggestions
+from classifier.labelling.confidence import Calibration, sureness
 from classifier.readers import Record
 from models import NaiveBayes
 

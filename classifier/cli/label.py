@@ -45,7 +45,8 @@ def command(
     Example:
       classifier label sample:data/emails/partly-labelled.csv -o labelled.csv
     """
-    from classifier import bulk, labelling, registry, settings, sheets
+    from classifier import bulk, labelling, registry, settings
+    from classifier.labelling import sheets
     from classifier.parallel import Workers
 
     records = sheets.read(source, path, reading)
@@ -60,7 +61,7 @@ def command(
 
 
 def _summary(found: Labelling, records: Sequence[Record], given: int) -> list[list[str]]:
-    from classifier.sheets import CHECK_THIS, LABEL_THIS
+    from classifier.labelling.sheets import CHECK_THIS, LABEL_THIS
 
     rows = [["Your labels", f"{given} of {len(records)} rows"]]
     if found.accuracy is None or found.accuracy_at_least is None:

@@ -133,7 +133,3 @@ def ranking(results: Sequence[Result], method: str) -> None:
         f"\n{found.total} inputs, by {method}. "
         f"Always guessing {visible(commonest)} scores {percent(baseline)}."
     )
-
-
-def fields(answer: Prediction) -> dict[str, object]:
-    return answer.fields()

@@ -13,9 +13,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from classifier.audit.held_out import Scores
 from classifier.core.classifiable import Classifiable
 from classifier.core.email import Email
-from classifier.held_out import Scores
 
 Matrix = NDArray[np.float32]
 

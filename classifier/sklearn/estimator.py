@@ -8,8 +8,12 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import log_softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from classifier import drawing, extras, files, modelfile, registry, settings
+from classifier import drawing, files, modelfile, registry, settings
 from classifier.core.base import Classifier
 from classifier.core.classifiable import Classifiable
 from classifier.core.email import WORD_PERCENT, Email
@@ -17,15 +21,7 @@ from classifier.core.split import Split
 from classifier.errors import IllegalArgumentException
 from classifier.labels import listed
 from classifier.modelfile import Columns
-
-extras.require("sklearn", "classifier.sklearn")
-
-from scipy.special import log_softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d
-
-from classifier import arrays
+from classifier.sklearn import arrays
 
 
 class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -7,14 +7,14 @@ set aside and all are judged again.
 
 import math
 from collections import Counter, deque
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from attrs import frozen
 
-from classifier import held_out
+from classifier.audit import held_out
+from classifier.audit.held_out import Scores
 from classifier.core.base import Classifier
-from classifier.held_out import Scores
 from classifier.labels import ranked
 from classifier.settings import Trainer
 
@@ -24,6 +24,9 @@ DOUBT_LIMIT = 1.5
 ROUNDS = 2
 # `doubts` divides scores by this. A model that is spared its hardest examples grows too sure.
 TEMPERATURE = 2.0
+
+#: Label -> the log odds against it that set it aside, or what gives that from held-out scores.
+Limits = Mapping[str, float] | Callable[[Sequence[Scores]], Mapping[str, float]]
 
 
 @frozen
@@ -68,7 +71,9 @@ def doubts(train: Trainer, data: Sequence[Any], labels: Sequence[str]) -> list[D
 
 def rank(scores: Sequence[Scores], labels: Sequence[str]) -> list[Doubt]:
     """A doubt for every example, given its held-out scores, with the likeliest mistake first."""
-    return sorted(map(_doubt, range(len(labels)), labels, scores), key=lambda doubt: -doubt.log_odds)
+    return sorted(
+        map(_doubt, range(len(labels)), labels, scores), key=lambda doubt: -doubt.log_odds
+    )
 
 
 def review(
@@ -76,14 +81,14 @@ def review(
     data: Sequence[Any],
     labels: Sequence[str],
     *,
-    limits: Mapping[str, float] | None = None,
+    limits: Limits | None = None,
     trusted: Collection[int] = (),
     rounds: int = ROUNDS,
 ) -> Review:
     """Train, set the doubtful labels aside, and train again, `rounds` times at most.
 
-    `limits` gives, for any label, the log odds against it that set it aside. The positions in
-    `trusted` are never set aside, and neither is more than half of any label.
+    A label that `limits` does not name has `DOUBT_LIMIT`. The positions in `trusted` are never
+    set aside, and neither is more than half of any label.
     """
     stages = reviews(train, data, labels, limits=limits, trusted=trusted, rounds=rounds)
     return deque(stages, maxlen=1)[0]
@@ -94,14 +99,15 @@ def reviews(
     data: Sequence[Any],
     labels: Sequence[str],
     *,
-    limits: Mapping[str, float] | None = None,
+    limits: Limits | None = None,
     trusted: Collection[int] = (),
     rounds: int = ROUNDS,
 ) -> Iterator[Review]:
     """Every stage of a `review`. In the first, nothing is set aside."""
     yield (found := _without(frozenset(), train, data, labels))
     for _ in range(rounds):
-        doubtful = _doubtful(rank(found.scores, labels), labels, limits or {}, set(trusted))
+        now = limits(found.scores) if callable(limits) else limits or {}
+        doubtful = _doubtful(rank(found.scores, labels), labels, now, set(trusted))
         if doubtful == found.set_aside:
             break
         yield (found := _without(doubtful, train, data, labels))

@@ -5,9 +5,10 @@ from statistics import fmean
 
 from attrs import field, frozen
 
-from classifier import audit, bulk, suggestions
-from classifier.confidence import Calibration, sureness
-from classifier.held_out import Scores
+from classifier import audit, bulk
+from classifier.audit.held_out import Scores
+from classifier.labelling import suggestions
+from classifier.labelling.confidence import Calibration, sureness
 from classifier.labels import best, unify
 from classifier.parallel import Workers
 from classifier.readers import Record

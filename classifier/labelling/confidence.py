@@ -13,7 +13,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from classifier.held_out import Scores, log_odds_against
+from classifier.audit.held_out import Scores, log_odds_against
 from classifier.labels import best
 
 # The prior on the slope and the intercept: the model's own odds are right, give or take a half.
@@ -60,7 +60,9 @@ class Calibration:
             errors = _sigmoid(inputs @ fit) - right
             gradient = inputs.T @ errors + PRIOR_PRECISION * (fit - PRIOR_MEAN)
             fit = fit - np.linalg.solve(curvature, gradient)
-        return cls(max(float(fit[0]), MIN_SLOPE), float(fit[1]), len(labels), len(fair) / len(labels))
+        return cls(
+            max(float(fit[0]), MIN_SLOPE), float(fit[1]), len(labels), len(fair) / len(labels)
+        )
 
     def chances(self, log_odds: Sequence[float]) -> list[float]:
         """For each answer's `sureness`, the chance that it is right.

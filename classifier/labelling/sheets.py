@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from classifier import files, readers, writers
 from classifier.core.email import Email
 from classifier.errors import IllegalArgumentException
-from classifier.labelling import Labelling
+from classifier.labelling.predicting import Labelling
 from classifier.labels import same
 from classifier.readers import Options, Record
 from classifier.readers.record import Layout
