@@ -10,10 +10,10 @@ from typing import Any
 from attrs import evolve
 
 from classifier import files
-from classifier.errors import Advice, IllegalArgumentException, Setting
+from classifier.errors import IllegalArgumentException
 from classifier.readers.record import Options
 from classifier.readers.tables import names
-from classifier.readers.tables.table import NumberedRow, Table, cell, from_grid
+from classifier.readers.tables.table import NumberedRow, Table, cell, from_grid, unclear_sheet
 
 #: Gives a file's numbered values from the top, as often as it is called.
 Values = Callable[[], Iterator[tuple[int, Any]]]
@@ -71,14 +71,7 @@ def rows_in(document: Any, name: str, options: Options) -> list[Any] | None:
     if keys:
         chosen = [key for key in keys if options.sheet in (key, None)]
         if len(chosen) != 1:
-            raise IllegalArgumentException(
-                Advice(
-                    f"{name}: cannot tell which list to read",
-                    "name one of {} with {}",
-                    ", ".join(keys),
-                    Setting("sheet"),
-                )
-            )
+            raise unclear_sheet(name, "list", keys)
         return list(document[chosen[0]])
     # One list for each column, or as pandas writes by default, one object keyed by row.
     columns = list(document.values())

@@ -1,7 +1,7 @@
 """A table of cells in any file format."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from attrs import frozen
@@ -89,6 +89,12 @@ def from_grid(name: str, grid: Grid, options: Options, delimiter: str = "") -> T
                 yield row
 
     return Table(name, titles, body, delimiter)
+
+
+def unclear_sheet(name: str, what: str, choices: Iterable[str]) -> IllegalArgumentException:
+    """The error for a file that holds several tables, each in a sheet or a list."""
+    problem, cure = f"{name}: cannot tell which {what} to read", "name one of {} with {}"
+    return IllegalArgumentException(Advice(problem, cure, ", ".join(choices), Setting("sheet")))
 
 
 def _start(name: str, top: list[NumberedRow], options: Options) -> tuple[int, list[str] | None]:

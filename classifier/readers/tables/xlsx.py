@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from classifier import extras
-from classifier.errors import Advice, IllegalArgumentException, Setting
+from classifier.errors import IllegalArgumentException
 from classifier.readers.record import Options, Typed
 from classifier.readers.tables import table
 
@@ -58,14 +58,7 @@ def _choose(heights: dict[str, int], name: str, options: Options) -> str:
         longest = max(heights.values(), default=0)
         found = [sheet for sheet, rows in heights.items() if rows == longest or rows > _NOTE_ROWS]
     if len(found) != 1:
-        raise IllegalArgumentException(
-            Advice(
-                f"{name}: cannot tell which sheet to read",
-                "name one of {} with {}",
-                ", ".join(heights),
-                Setting("sheet"),
-            )
-        )
+        raise table.unclear_sheet(name, "sheet", heights)
     if len(heights) > 1:
         options.note(f"{name}: read the sheet {found[0]!r}")
     return found[0]
