@@ -6,7 +6,7 @@ from attrs import frozen
 
 from classifier.mail.store.database import Store
 from classifier.mail.store.mails import Row
-from classifier.mail.store.standing import OPPOSITE, Aside
+from classifier.mail.store.standing import OPPOSITE, Aside, against
 from classifier.mail.store.stored_mail import raw_mail
 from classifier.readers.parsing import delivery
 
@@ -48,4 +48,4 @@ def of_store(store: Store, top: int | None) -> list[Doubt]:
 
 def _against(row: Row) -> float:
     """The log odds against the mail's label."""
-    return (row.odds or 0.0) * (1 if row.label == "ham" else -1)
+    return against(row.label, row.odds or 0.0)

@@ -5,14 +5,23 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-# Losing a ham is taken to be as bad as reading 40 spams.
-_LOG_COST_RATIO = math.log(40)
-# A few hams say little about the rest, so these log odds, over the root of their number, are added.
-_SMALL_SAMPLE_MARGIN = 2.0
-# A model that saw mostly spam expects mostly spam, with about this share of the log of the ratio.
-_PRIOR_SHIFT = 0.7
+# A model that has seen few spams gives low odds to all mail, ham included. So the odds that make a
+# mail spam start low, and grow by one for this many spams learned...
+_SPAMS_PER_UNIT_OF_ODDS = 12
+# ...up to these: losing a ham is taken to be as bad as reading 60 spams.
+_MAX_ODDS = 60
+# Fewer hams than this do not show all kinds of wanted mail. The odds are then multiplied by the
+# factor by which the hams fall short, to this power.
+_ENOUGH_HAMS, _SHORTFALL_POWER = 500, 1.25
+# A handful of hams cannot even be cross-validated. These log odds over their number are added.
+_HANDFUL_LOG_ODDS = 4.0
+# About the share of ham that those odds flag. A tenth of it needs ten times the odds.
+_USUAL_HAM_LOST = 0.003
+# No share can be promised to be zero, so the strictest setting aims at this one.
+_LEAST_HAM_LOST = 1e-5
 # The shares of held-out ham that may be flagged, and of held-out spam that may pass as ham.
-_FALSE_POSITIVE_RATE, _FALSE_NEGATIVE_RATE = 0.003, 0.01
+# Held-out models have learned less than the final one, which therefore makes fewer mistakes.
+_FALSE_POSITIVE_RATE, _FALSE_NEGATIVE_RATE = 0.006, 0.01
 # The log odds by which such mail can move a cut-off. Beyond that, it is probably mislabelled.
 _MAX_SHIFT = 3.0
 
@@ -30,22 +39,38 @@ class Cutoffs:
 
 
 def choose(
-    odds: Sequence[float], labels: Sequence[str], max_ham_lost: float | None = None
+    hams: Sequence[float], spams: Sequence[float], max_ham_lost: float | None = None
 ) -> Cutoffs:
-    """Cautious cut-offs, from held-out scores for at least one ham and one spam."""
-    hams = sorted(x for x, label in zip(odds, labels, strict=True) if label == "ham")
-    spams = sorted(x for x, label in zip(odds, labels, strict=True) if label == "spam")
-    prior_shift = _PRIOR_SHIFT * max(0.0, math.log(len(spams) / len(hams)))
-    least = _LOG_COST_RATIO + _SMALL_SAMPLE_MARGIN / math.sqrt(len(hams)) + prior_shift
-    spam = _clamp(least, hams[-1 - int(_FALSE_POSITIVE_RATE * len(hams))], least + _MAX_SHIFT)
+    """Cautious cut-offs, from the held-out log odds of at least one ham and one spam.
+
+    `max_ham_lost` is the share of ham that the user allows to be flagged.
+    """
+    hams, spams = sorted(hams, reverse=True), sorted(spams)
+    least = _least_log_odds(len(hams), len(spams))
+    if max_ham_lost is None:
+        spam = _clamp(least, _above(hams, _FALSE_POSITIVE_RATE), least + _MAX_SHIFT)
+    else:
+        stricter = math.log(_USUAL_HAM_LOST / max(max_ham_lost, _LEAST_HAM_LOST))
+        spam = max(least + stricter, _above(hams, max_ham_lost), 0.0)
     ham = _clamp(-_MAX_SHIFT, spams[int(_FALSE_NEGATIVE_RATE * len(spams))], 0.0)
     return Cutoffs(
         ham,
         spam,
         ham_flagged=_share(sum(x >= spam for x in hams), len(hams)),
         spam_missed=_share(sum(x < spam for x in spams), len(spams)),
-        unsure=_share(sum(ham <= x < spam for x in odds), len(odds)),
+        unsure=_share(sum(ham <= x < spam for x in [*hams, *spams]), len(hams) + len(spams)),
     )
+
+
+def _least_log_odds(hams: int, spams: int) -> float:
+    odds = min(spams / _SPAMS_PER_UNIT_OF_ODDS, _MAX_ODDS)
+    odds *= max(_ENOUGH_HAMS / hams, 1) ** _SHORTFALL_POWER
+    return max(math.log(odds), 0.0) + _HANDFUL_LOG_ODDS / hams
+
+
+def _above(descending: Sequence[float], share: float) -> float:
+    """The lowest cut-off that no more than this share of the scores reach."""
+    return math.nextafter(descending[int(share * len(descending))], math.inf)
 
 
 def _clamp(low: float, value: float, high: float) -> float:

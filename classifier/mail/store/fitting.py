@@ -1,17 +1,24 @@
 """Full training: a model and its cut-offs, from mail whose labels may be wrong."""
 
+import math
 from collections.abc import Collection, Sequence
+from statistics import median
 from typing import Any, NamedTuple
 
 from classifier import audit, registry
 from classifier.core.base import Classifier
 from classifier.mail.store import cutoffs, snapshot
 from classifier.mail.store.cutoffs import Cutoffs
+from classifier.mail.store.standing import LABELS, against
 from classifier.thresholds import log_odds
 
-# The held-out log odds against a label from which it is doubted. A spam gets more benefit of the
-# doubt, because an inbox holds more strays than Junk does, and hard spam is the most instructive.
-DOUBT_LIMITS = {"ham": 1.5, "spam": 3.0}
+# The log odds against a label below which it is never doubted: one chance in five.
+_LEAST_LIMIT = 1.5
+# Log odds added to the break-even limit. A hard ham that is set aside costs more than a stray
+# spam that is kept, because it is the only example of its kind.
+_BENEFIT_OF_THE_DOUBT = 0.5
+# Between full trainings, the log odds against a new mail's label from which it waits for the next.
+_WAITING_LIMITS = {"ham": 1.5, "spam": 3.0}
 
 
 class Fit(NamedTuple):
@@ -32,14 +39,36 @@ def fit(
     max_ham_lost: float | None = None,
 ) -> Fit:
     """Train on prepared mails of both labels. Those at `corrections` are never doubted."""
-    train = registry.get(snapshot.CLASSIFIER)
-    review = audit.review(train, data, labels, limits=DOUBT_LIMITS, trusted=corrections)
+    review = audit.review(
+        registry.get(snapshot.CLASSIFIER),
+        data,
+        labels,
+        limits=lambda scores: _limits(list(map(log_odds, scores)), labels),
+        trusted=corrections,
+    )
     odds = list(map(log_odds, review.scores))
-    kept = [i for i in range(len(labels)) if i not in review.set_aside]
-    chosen = cutoffs.choose([odds[i] for i in kept], [labels[i] for i in kept], max_ham_lost)
-    return Fit(review.model, chosen, odds, review.set_aside)
+    kept = [position for position in range(len(labels)) if position not in review.set_aside]
+    hams, spams = ([odds[i] for i in kept if labels[i] == label] for label in LABELS)
+    return Fit(review.model, cutoffs.choose(hams, spams, max_ham_lost), odds, review.set_aside)
 
 
-def is_doubted(label: str, odds: float) -> bool:
-    """Whether held-out log odds of spam speak clearly against a label."""
-    return (odds if label == "ham" else -odds) > DOUBT_LIMITS[label]
+def should_wait(label: str, odds: float) -> bool:
+    """Whether the model's log odds of spam speak too clearly against a label for an update."""
+    return against(label, odds) > _WAITING_LIMITS[label]
+
+
+def _limits(odds: Sequence[float], labels: Sequence[str]) -> dict[str, float]:
+    """For each label, the log odds against it from which a mail is likelier a stray than hard.
+
+    Strays score as the other label's mails do, so half of them lie beyond that label's median,
+    where hardly any rightly labelled mail does. That gives their number, and Bayes's rule the
+    limit: the cleaner a folder, the more it takes to doubt a mail in it.
+    """
+    limits = {}
+    for label in LABELS:
+        own = [against(label, x) for x, each in zip(odds, labels, strict=True) if each == label]
+        other = [against(label, x) for x, each in zip(odds, labels, strict=True) if each != label]
+        typical = median(other)
+        strays = 2 * sum(x > typical for x in own) + 0.5  # The half keeps the limit finite.
+        limits[label] = max(math.log(len(other) / strays) + _BENEFIT_OF_THE_DOUBT, _LEAST_LIMIT)
+    return limits

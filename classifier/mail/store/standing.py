@@ -83,6 +83,11 @@ class Movement(NamedTuple):
     filed: bool = False
 
 
+def against(label: str, odds: float) -> float:
+    """The log odds against a label, given the log odds of spam."""
+    return odds if label == "ham" else -odds
+
+
 def named(old: Standing, label: str) -> Standing:
     """After the user has named this one mail."""
     return old._replace(label=label, correction=True, aside=Aside.NO, forgotten=False)

@@ -165,7 +165,7 @@ class Trainer:
         known = {row: row.odds for row in rows if row.odds is not None}
         scored = []
         for row, odds in (known | dict(zip(unscored, answers, strict=True))).items():
-            doubted = not row.aside and not row.correction and fitting.is_doubted(row.label, odds)
+            doubted = not row.aside and not row.correction and fitting.should_wait(row.label, odds)
             scored.append((row, odds, Aside.DOUBTED if doubted else row.aside))
         with self._store.transaction():
             self._store.mails.score(scored)
