@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from attrs import evolve
@@ -16,6 +17,7 @@ from classifier.mail.store.cutoffs import Cutoffs
 from classifier.mail.store.database import Store
 from classifier.mail.store.directory import StoreDirectory
 from classifier.mail.store.senders import Rule
+from classifier.mail.store.snapshot import Snapshot
 from classifier.mail.store.standing import Standing
 from classifier.mail.store.stored_mail import identity
 from classifier.mail.store.view import View
@@ -51,6 +53,8 @@ class _Mail:
     def __init__(self, raw: bytes) -> None:
         self._raw, self._part = raw, delivery.original(raw)
         self._email: Email | None = None
+        #: Its log odds by one model, if they were worked out ahead along with other mails'.
+        self.scored: tuple[Snapshot, float] | None = None
         self.identity = identity(self._part)
 
     def email(self) -> Email:
@@ -115,11 +119,11 @@ class Judge:
         model, cutoffs = (current.model, current.cutoffs) if current else (None, None)
         return Grounds(self.verdict(raw), message.parse(raw), model, cutoffs)
 
-    def _safely(self, raw: bytes, held_out: bool) -> Verdict:
+    def _safely(self, raw: bytes, held_out: bool, mail: _Mail | None = None) -> Verdict:
         if len(raw) > MAX_SCORED:
             return Verdict.unscored(f"the mail is larger than {MAX_SCORED >> 20} MiB")
         try:
-            return self._verdict(_Mail(raw), held_out)
+            return self._verdict(mail or _Mail(raw), held_out)
         except Exception as error:  # noqa: BLE001  No fault of ours may stop a delivery.
             fallback = self._shared.verdict(raw) if self._shared else Verdict.unscored()
             return evolve(fallback, trouble=one_line(error) or type(error).__name__)
@@ -152,7 +156,9 @@ class Judge:
             return _UNTAUGHT
         if held_out_odds is not None:
             return Verdict.of_odds(held_out_odds, current.cutoffs)
-        verdict = Verdict.of_odds(log_odds(current.model.scores(mail.email())), current.cutoffs)
+        if not (mail.scored and mail.scored[0] is current):
+            mail.scored = current, log_odds(current.model.scores(mail.email()))
+        verdict = Verdict.of_odds(mail.scored[1], current.cutoffs)
         return self._like_corrected(verdict, mail, after=current.through)
 
     def _like_corrected(self, verdict: Verdict, mail: _Mail, after: int) -> Verdict:
@@ -168,3 +174,22 @@ class Judge:
 
     def _knows_enough(self, store: Store) -> bool:
         return self._view.has_model and all(map(store.mails.has_at_least, ENOUGH, ENOUGH.values()))
+
+
+def judge_together(cases: Sequence[tuple[Judge, bytes]]) -> list[Verdict]:
+    """Each judge's `verdict` on its mail. A model scores several mails far quicker at once."""
+    mails: list[_Mail | None] = [None] * len(cases)
+    with suppress(Exception):  # Whatever fails here fails again below, for its own mail alone.
+        groups: dict[int, tuple[Snapshot, list[_Mail]]] = {}
+        for position, (judge, raw) in enumerate(cases):
+            # The model that judged last time will most likely judge again.
+            likely = judge._view.loaded or (judge._shared and judge._shared._view.loaded)
+            if likely and len(raw) <= MAX_SCORED:
+                mail = mails[position] = _Mail(raw)
+                groups.setdefault(id(likely), (likely, []))[1].append(mail)
+        for current, group in groups.values():
+            scores = current.model.scores_many([mail.email() for mail in group])
+            for mail, each in zip(group, scores, strict=True):
+                mail.scored = current, log_odds(each)
+    pairs = zip(cases, mails, strict=True)
+    return [judge._safely(raw, False, mail) for (judge, raw), mail in pairs]

@@ -88,20 +88,12 @@ def test_one_piped_mail_is_never_split(run):
     assert counts("s") == (1, 0)
 
 
-def test_after_forget_and_rebuild_the_model_never_saw_the_mail(run, store, trained, large):
-    secret = letter("ham", 901, "Rumpelstiltskin " * 20)
+def test_after_forget_the_model_never_saw_the_mail(run, store, trained, large):
+    secret = letter("spam", 901, "Rumpelstiltskin " * 20)
     run("learn", "--ham", "--store", store, input=secret)
     assert saved(store) != saved(trained)
     assert run("forget", "--store", store, input=secret).stdout == "Forgot 1.\n"
     assert run("forget", "--store", store, input=secret).stdout == "Forgot 0, did not know 1.\n"
-    run("rebuild", "--store", store)
-    assert saved(store) == saved(trained)
-
-
-def test_a_modest_store_needs_no_rebuild_to_forget(store, trained, monkeypatch):
-    monkeypatch.setattr(training, "QUICK_MAILS", 20)
-    Inbox(store).learn(records("ham", [901]))
-    Inbox(store).forget(records("ham", [901]))
     assert saved(store) == saved(trained)
 
 

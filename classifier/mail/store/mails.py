@@ -156,8 +156,10 @@ class Mails:
 
     def sketches(self, after: int, most: int) -> list[tuple[str, bytes]]:
         """The label and the sketch of the corrections since that change, newest first."""
+        # Start from whichever are fewer: all the sketches, or the mails since that change.
+        tables = "mail CROSS JOIN sketch" if after else "sketch CROSS JOIN mail"
         query = (
-            "SELECT label, sketch FROM mail CROSS JOIN sketch USING (identity) "
+            f"SELECT label, sketch FROM {tables} USING (identity) "
             "WHERE serial > ? ORDER BY serial DESC LIMIT ?"
         )
         return self._db.execute(query, [after, most]).fetchall()

@@ -1,26 +1,27 @@
+import json
 import math
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from benchmarks.inbox import by_date, mails
-from benchmarks.inbox.folders import verdicts
-from classifier.mail.store import cutoffs
+from benchmarks.inbox.folders import Case, drawn, verdicts
+from classifier.mail import Inbox
+from classifier.mail.store.cutoffs import choose
+from tests.mail.letters import records
 
 
-def choose(hams, spams):
-    return cutoffs.choose(hams + spams, ["ham"] * len(hams) + ["spam"] * len(spams))
-
-
-def test_spam_needs_odds_of_40_and_more_when_ham_is_scarce():
-    plenty, few, outnumbered = (
-        choose([-9] * hams, [9] * spams).spam for hams, spams in [(9999, 99), (20, 20), (20, 999)]
-    )
-    assert math.log(40) < plenty < math.log(42) < few < outnumbered
+@pytest.mark.parametrize(
+    ("hams", "spams", "odds"), [(2000, 20, 1.7), (2000, 250, 21), (2000, 1000, 60), (100, 100, 65)]
+)
+def test_the_spam_cutoff_is_what_the_manual_says(hams, spams, odds):
+    assert math.exp(choose([-9] * hams, [9] * spams).spam) == pytest.approx(odds, rel=0.02)
 
 
 def test_ham_that_looks_like_spam_raises_the_cutoff_but_mislabelled_mail_does_not_disable_it():
-    assert choose([-9] * 990 + [5] * 10, [9] * 500).spam == 5
+    assert 5 < choose([-9] * 990 + [5] * 10, [9] * 500).spam < 5.01
     chosen = choose([-9] * 990 + [30] * 10, [9] * 490 + [-30] * 10)
     assert -9 < chosen.ham < chosen.spam < 9
 
@@ -29,6 +30,29 @@ def test_the_estimates_count_held_out_mistakes_and_are_never_zero():
     chosen = choose([-9] * 999, [9] * 900 + [1] * 99)
     assert 0 < chosen.ham_flagged < 0.001
     assert (chosen.spam_missed, chosen.ham) == (pytest.approx(0.1, abs=0.001), 0)
+
+
+@given(
+    st.lists(st.floats(-20, 20), min_size=1),
+    st.lists(st.floats(-20, 20), min_size=1),
+    st.lists(st.floats(0, 0.1), min_size=2, max_size=2).map(sorted),
+)
+def test_a_chosen_strictness_holds_on_held_out_ham_and_a_lower_rate_is_stricter(hams, spams, rates):
+    strict, lax = (choose(hams, spams, rate) for rate in rates)
+    assert strict.spam >= lax.spam >= lax.ham
+    assert sum(odds >= lax.spam for odds in hams) <= rates[1] * len(hams)
+
+
+def test_the_store_remembers_its_strictness(run, store):
+    def status():
+        return json.loads(run("status", "--json", "--store", store).stdout)
+
+    usual = status()["spam_cutoff"]
+    assert "at most 0.01% of ham" in run("rebuild", "--max-ham-lost=0.01%", "--store", store).stdout
+    Inbox(store).learn(records("ham", [100, 101]))
+    assert status()["max_ham_lost"] == 0.0001
+    assert status()["spam_cutoff"] > 10 * usual
+    assert "0.001" in run("rebuild", "--max-ham-lost", 0.5, "--store", store, status=65).stderr
 
 
 @pytest.fixture(scope="module")
@@ -53,3 +77,17 @@ def test_it_stays_cautious(halves, tmp_path, hams):
         train, test = by_date(train + test)
     test = [mail for mail in test if mail[0] == "ham"]
     assert verdicts(tmp_path, train, test)["ham", "spam"] < 0.005 * len(test)
+
+
+@pytest.mark.parametrize(
+    ("case", "caught"),
+    [(Case(500, 250, 0.05, 0.025), 0.85), (Case(2000, 20), 0.5), (Case(1, 30), 0)],
+    ids=["untidy", "few spams", "one ham"],
+)
+def test_real_folders_that_are_untidy_or_small_give_a_useful_and_safe_filter(
+    halves, tmp_path, case, caught
+):
+    train, test = halves
+    found = verdicts(tmp_path, drawn(train, case, 0), test)
+    assert found["spam", "spam"] >= caught * 949
+    assert found["ham", "spam"] <= 0.0075 * 2074
