@@ -21,7 +21,7 @@ _FILLED_IN = re.compile(
     r"|[\d.]{1,7}+(?= points,| required\))"
 )
 # The start of the original, and the table's rows: points, a rule's name and its description.
-_PREVIEW = re.compile(r"^Content preview:(.{0,120}+(?:\n .{0,120}+){0,6})$", re.M)
+_PREVIEW = re.compile(r"^Content preview:(.{0,250}+(?:\n .{0,250}+){0,8})$", re.M)
 _ROW = re.compile(r"^ {0,2}-?\d[\d.]*+ [A-Z_]\w*+( .*+(?:\n {20}.*+)*+|$)", re.M)
 
 _OWN_HOP = re.compile(rb"\s*+from localhost by \S++\s++with SpamAssassin\b")
