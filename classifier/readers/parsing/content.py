@@ -1,6 +1,7 @@
 """All that a mail's reader can see, laid out as one text in which each part has its allowance."""
 
 import re
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
@@ -15,6 +16,9 @@ from classifier.readers.parsing import (
     report,
     structure,
 )
+
+if TYPE_CHECKING:
+    from classifier.readers.parsing.html import Pages
 
 # In characters: about what a mail program's list shows. The rest of each is an aside.
 MAX_SENDER, MAX_SUBJECT, MAX_NAMES = 120, 160, 200
@@ -53,6 +57,7 @@ class Content:
         #: Raw 8-bit headers are written in the charset of the text.
         self._charset = next(filter(None, declared), b"")
 
+        self._pages: Pages | None = None
         self._body: list[str] = []
         self._links: list[str] = []
         self._asides = [self._header(value) for value in self._inner_fields]
@@ -131,9 +136,10 @@ class Content:
         return text
 
     def _read_page(self, source: str, is_aside: bool) -> str:
-        from classifier.readers.parsing import html  # Its patterns take a while to compile.
+        from classifier.readers.parsing import html  # Plain mail need not wait for the parser.
 
-        page = html.read(source)
+        self._pages = self._pages or html.Pages()
+        page = self._pages.read(source)
         self._asides.append(allowances.without_blank_runs(page.more_text))
         if is_aside:
             self._asides.append("\n".join(allowances.within(page.links, MAX_LINKS)))

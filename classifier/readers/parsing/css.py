@@ -58,8 +58,8 @@ def rules(sheet: str) -> dict[str, Declarations]:
 def style(given: Declarations) -> Style:
     """What the declarations probably do to text."""
     found: Style = {"gone": True} if not _BOX.isdisjoint(given) and _is_gone(given) else {}
-    if given.get("display") in ("none", "inline", "inline-block", "contents"):
-        found["inline"] = True
+    if "display" in given:
+        found["inline"] = given["display"] in ("none", "inline", "inline-block", "contents")
     if "visibility" in given:
         found["invisible"] = given["visibility"] in ("hidden", "collapse")
     shorthand = _FONT_SIZE.search(given.get("font", ""))

@@ -1,19 +1,32 @@
 """The text that an HTML or SVG page shows, and where its links lead. Nothing is ever fetched."""
 
 import re
-from collections.abc import Iterable
 
 from attrs import frozen
+from selectolax.lexbor import LexborNode
 
-from classifier.readers.parsing import certainty, css, markup, tags, visibility
+from classifier.readers.parsing import certainty, css, markup, visibility
 
 # With this many characters or pieces probably hidden, the page is also read without them.
 _MUCH_HIDDEN_TEXT, _MANY_HIDDEN_PIECES = 200, 8
 
-_XML = {"math", "svg"}
-_SHOWN_AS_WRITTEN = ("plaintext", "textarea", "xmp")
+# Words part at these elements, and run on across the others, as in `V<b>i</b>agra`.
+_BREAKS = {"br", "hr", "input", "option", "td", "th"}
+_BLOCKS = """address article aside blockquote button caption center dd details dialog dir div dl dt
+    fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend li listing main
+    marquee menu nav ol p plaintext pre search section select summary table text textarea ul xmp"""
+_PARTING = {*_BREAKS, *_BLOCKS.split()}
+# A control character that `str.split` takes for a space, and a browser does not.
+_SEAM = "\x1f"
+# What these hold is code, unless a style says to show it.
+_CODE = ("iframe", "noembed", "noframes", "script", "style", "template", "title")
+_TARGETS = {"href", "xlink:href", "src", "action"}
+_CAPTIONS = {"alt", "placeholder", "label", "srcdoc"}
+_LINKED_OR_CAPTIONED = ":is([href],[src],[alt],[action],[placeholder],[label],[srcdoc],input)"
+# An `<input>` of any other type shows its value.
+_MUTE_INPUTS = ("hidden", "radio", "checkbox")
 # Outlook shows what other programs take for a comment.
-_FOR_OUTLOOK = "!--[if"
+_FOR_OUTLOOK = re.compile(r"<!--\[if[^<>]*+>(?!<!)((?:[^<]++|<(?!!\[endif|!--))*+)")
 _OUTLOOK_SETTINGS = re.compile(r"<(xml|style)\b.*?(?:</\1>|\Z)", re.S | re.I)
 _GENERATED_TEXT = re.compile(r"""content\s*+:\s*+(?:"([^"]*+)"|'([^']*+)')""")
 
@@ -30,56 +43,100 @@ class Page:
     links: list[str]
 
 
-def read(source: str) -> Page:
-    """The page's text and links. Text is left out only where it is certain that nobody sees it."""
-    texts, tokens = markup.tokenize(source)
-    known = {token: tags.read(token) for token in dict.fromkeys(tokens)}
-    in_order, distinct = [known[token] for token in tokens], known.values()
-    gaps = [tag.gap for tag in in_order]
-    holders = [tag for tag in distinct if tag.content]
-    sheet = "\n".join([tag.content for tag in holders if tag.name == "style"])
-    rules = css.rules(sheet) if sheet else {}
-    # In SVG and XHTML any element may end itself, as in `<title/>`, and hold further markup.
-    is_xml = source.startswith("<?xml") or not _XML.isdisjoint([tag.name for tag in distinct])
-    lines = []
-    if styles := visibility.suspect_styles(distinct, rules):
-        hidden, seams = visibility.probably_hidden(in_order, styles)
-        if hidden and not is_xml:
-            texts = _blanked(texts, certainty.surely_hidden(in_order, sheet))
-        sizes = [size for number in hidden if (size := len(texts[number].strip()))]
-        if len(sizes) + len(seams) >= _MANY_HIDDEN_PIECES or sum(sizes) >= _MUCH_HIDDEN_TEXT:
-            lines.append(_line(_blanked(texts, hidden), _blanked(["", *gaps], seams)[1:]))
-    lines.append(_line(texts, gaps))
-    captions = [
-        *[_shown_content(tag, rules, is_xml) for tag in holders],
-        *dict.fromkeys([caption for tag in distinct for caption in tag.captions]),
-        *map("".join, _GENERATED_TEXT.findall(sheet)),
-    ]
-    lines.append(_line([markup.without_tags(" ".join(captions))], []))
-    links = [link for tag in distinct for link in tag.links]
-    return Page(lines[0], "\n".join(lines[1:]).strip(), links)
+class Pages:
+    """Reads the pages of one mail, which share its limits."""
+
+    def __init__(self) -> None:
+        self._parser = markup.Parser()
+
+    def read(self, source: str) -> Page:
+        """The page's text and links. Text is left out only if it is certain that nobody sees it."""
+        page = self._parser.parse(source)
+        code = _select(page, ",".join(_CODE))
+        sheet = "\n".join([node.text(deep=False) for node in code if node.tag == "style"])
+        rules = css.rules(sheet) if sheet else {}
+        links, captions = _links_and_captions(_select(page, _LINKED_OR_CAPTIONED))
+        captions += [_shown_code(node, rules, source.startswith("<?xml")) for node in code]
+        captions += map("".join, _GENERATED_TEXT.findall(sheet))
+        captions += [_OUTLOOK_SETTINGS.sub("", each) for each in _FOR_OUTLOOK.findall(source)]
+        # A browser shows such a template in its place, and the parser keeps it out of the tree.
+        has_shadow = any("shadowrootmode" in node.attributes for node in code)
+        captions.append(source if has_shadow else page.unread)
+        _remove(code)
+        text, *more = _readings(page, source, sheet, rules)
+        more.append(" ".join(markup.without_tags(" ".join(captions)).split()))
+        return Page(text, "\n".join(more).strip(), links)
 
 
-def _shown_content(tag: tags.Tag, rules: visibility.Rules, is_xml: bool) -> str:
-    """What a comment, a `<style>`, a `<textarea>` or their like holds, if it may be shown."""
-    if not tag.name:
-        is_shown = tag.content.startswith(_FOR_OUTLOOK)
-        return _OUTLOOK_SETTINGS.sub("", f"<{tag.content}") if is_shown else ""
-    if tag.name in _SHOWN_AS_WRITTEN:
-        return tag.content.replace("<", "&lt;")
-    given = visibility.declarations(tag, rules)
+def _select(page: markup.Parsed, selector: str) -> list[LexborNode]:
+    return [node for tree in page.trees for node in tree.css(selector)]
+
+
+def _readings(page: markup.Parsed, source: str, sheet: str, rules: visibility.Rules) -> list[str]:
+    """The page's text. Where much of it is probably hidden, the text without that comes first."""
+    elements, styled = _select(page, "*"), _select(page, visibility.STYLED)
+    cascade = visibility.Cascade(elements, styled, rules)
+    hiding = cascade.hiding_elements()
+    sure = certainty.surely_hidden(hiding, styled, source, sheet, page.is_exact) if hiding else []
+    _remove(list(cascade.hidden_texts(sure)))
+    seams = _part_words(elements, cascade.styles, {node.mem_id for node in sure})
+    whole = " ".join(_text(page).split())
+    hidden = list(cascade.hidden_texts(hiding))
+    length = sum(len(node.text_content or "") for node in hidden)
+    if len(hidden) + seams < _MANY_HIDDEN_PIECES and length < _MUCH_HIDDEN_TEXT:
+        return [whole]
+    _remove(hidden)
+    return [" ".join(_text(page).replace(_SEAM, "").split()), whole]
+
+
+def _part_words(elements: list[LexborNode], styles: dict[int, css.Style], gone: set[int]) -> int:
+    """Put spaces around blocks, or `_SEAM`s where they seem to break no line. Counts those."""
+    inline = {key: style["inline"] for key, style in styles.items() if "inline" in style}
+    seams = 0
+    for node in elements:
+        tag, gap = node.tag, " "
+        if inline and node.mem_id in inline and tag != "html":
+            if node.mem_id in gone or (inline[node.mem_id] and tag not in _PARTING):
+                continue
+            gap = _SEAM if inline[node.mem_id] else " "
+            seams += gap == _SEAM
+        elif tag not in _PARTING:
+            continue
+        node.insert_before(gap)
+        if tag not in _BREAKS:
+            node.insert_after(gap)
+    return seams
+
+
+def _links_and_captions(elements: list[LexborNode]) -> tuple[list[str], list[str]]:
+    """Where the elements lead, and what they show that stands in no text node."""
+    links, captions = [], []
+    for node in elements:
+        given = node.attributes
+        for name, value in given.items():
+            if name in _TARGETS and value and not value.startswith(("data:", "cid:", "#")):
+                links.append("".join(value.split()))
+            elif name in _CAPTIONS and value:
+                captions.append(value)
+        if "value" in given and (given.get("type") or "").lower() not in _MUTE_INPUTS:
+            captions.append(given["value"] or "")
+    return links, list(dict.fromkeys(captions))
+
+
+def _shown_code(node: LexborNode, rules: visibility.Rules, is_xml: bool) -> str:
+    """What a `<style>`, a `<title>` or their like holds, if that may be on the screen."""
+    given = visibility.declarations(rules, node.tag, node.attributes)
+    given |= css.declarations(node.attributes.get("style") or "")
+    text = node.text(deep=False)
     is_displayed = "all" in given or given.get("display", "none") != "none"
-    return tag.content if is_displayed or (is_xml and "<" in tag.content) else ""
+    # In XHTML, `<title/>` ends itself. Parsed as HTML, it holds the rest of the page.
+    return text if is_displayed or (is_xml and "<" in text) else ""
 
 
-def _blanked(texts: list[str], numbers: Iterable[int]) -> list[str]:
-    kept = texts.copy()
-    for number in numbers:
-        kept[number] = ""
-    return kept
+def _remove(nodes: list[LexborNode]) -> None:
+    for node in reversed(nodes):
+        node.decompose()
 
 
-def _line(texts: list[str], gaps: list[str]) -> str:
-    pieces = [""] * (len(texts) + len(gaps))
-    pieces[::2], pieces[1::2] = texts, gaps
-    return " ".join(markup.decoded("".join(pieces)).split())
+def _text(page: markup.Parsed) -> str:
+    return "".join([tree.body.text() for tree in page.trees if tree.body])

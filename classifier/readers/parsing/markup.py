@@ -1,80 +1,93 @@
-"""HTML cut into tags and text as a browser's tokenizer cuts it, in time that grows with its length.
+"""Giving HTML to the parser in pieces that cannot stall it, whatever a sender has written.
 
-No tree is built. A tree builder's time grows with the square of the depth, which a sender chooses.
+An HTML5 parser's time grows with the square of a page's depth, of its attribute names, and of its
+unclosed `<b>` and their like.
 """
 
 import re
 from html import unescape
 
-# Beyond this many, tags are only cut out. A long newsletter has a few thousand.
-MAX_TAGS = 200_000
-#: What these elements hold is no markup, so only their own end tag ends them.
-RAW = ("script", "style", "title", "textarea", "iframe", "noembed", "noframes", "xmp", "plaintext")
+from attrs import define
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-_ATTRIBUTE = r"""[\s/]*+([^\s/>][^\s/>=]*+)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?"""
-# The usual spelling comes first, which is quicker. Only the general one knows where a tag ends.
-_USUAL_ATTRIBUTE = r' ++[\w-]++="[^"]*+"'
-_ANY_ATTRIBUTE = re.sub(r"\((?!\?)", "(?:", _ATTRIBUTE)
-_REST_OF_TAG = rf"""(?:[^>"']*+>|(?:{_USUAL_ATTRIBUTE})*+(?:>|(?:{_ANY_ATTRIBUTE})*+[\s/]*+>?))"""
-_RAW_ELEMENTS = "|".join(
-    rf"(?i:{name})(?![^\s/>]){_REST_OF_TAG}"
-    + ("(?s:.*+)" if name == "plaintext" else rf"(?:[^<]++|<(?!/(?i:{name})[\s/>]))*+")
-    for name in RAW
+# The tags and characters in one piece. Gmail itself cuts a mail off at 102 KB.
+_PIECE_TAGS, _PIECE_LENGTH = 8000, 250_000
+# The tags of one mail that are parsed. Further ones are only cut out.
+MAX_TAGS = 100_000
+# Up to this many tags and characters in a mail, no markup does harm. Above, it is defused first.
+_HARMLESS_TAGS, _HARMLESS_LENGTH = 800, 30_000
+# Starting the parser takes about as long as this many tags do.
+_START_TAGS = 50
+
+_ATTRIBUTE = (
+    r"""(?>[\s/]*+[^\s/<>][^\s/<>=]*+(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|(?!["'])[^\s<>]*+))?)"""
 )
-_COMMENT = r"!--(?:-?>|(?:[^-]++|-(?!-!?>))*+(?:--!?>)?)|[!?/][^>]*+>?"
-_TOKEN = re.compile(
-    rf"<((?=(?i:[stinxp][ctiefoml]))(?:{_RAW_ELEMENTS})"
-    rf"|/?[a-zA-Z][^\s/>]*+{_REST_OF_TAG}|{_COMMENT})",
-    re.A,
-)
-_NAME = re.compile(r"(?:/?[a-zA-Z][^\s/>]*+)?", re.A)
-_TAG_END = re.compile(_REST_OF_TAG, re.A)
-_ATTRIBUTES = re.compile(_ATTRIBUTE, re.A)
+_OVERGROWN = re.compile(rf"<(?=/?[a-zA-Z])(?!{_ATTRIBUTE}{{1,40}}[\s/]*+>)", re.A)
+_FORMATTING = r"(?=(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/>])"
+_OPENING, _CLOSING = (re.compile(start + _FORMATTING, re.I | re.A) for start in ("<", "</"))
+_ROOT = re.compile(r"<(?=html|body)", re.I | re.A)
 _TAG = re.compile(r"<[/!a-zA-Z][^<>]*+>")
 # Python refuses to read a number of thousands of digits.
 _LONG_NUMBER = re.compile(r"&#(?=\d{9})0*+(\d{0,8})\d*+")
-# In an attribute, `&copy=1` is no entity.
-_WHOLE_ENTITY = re.compile(r"&(?:#\w++;?|\w++;)")
 
 
-def tokenize(markup: str) -> tuple[list[str], list[str]]:
-    """The page's texts, with their entities, and the tags between them, without their `<`.
+@define
+class Parsed:
+    """A page, as one tree or several."""
 
-    A comment counts as a tag, and the start tag of a `RAW` element includes what it holds.
+    trees: list[LexborHTMLParser]
+    #: Whether there is one tree, the same that a browser builds.
+    is_exact: bool
+    #: The markup whose text may be missing from the trees.
+    unread: str
+
+
+class Parser:
+    """Parses the pages of one mail, which share its limits."""
+
+    def __init__(self) -> None:
+        self._tags = self._length = 0
+
+    def parse(self, source: str) -> Parsed:
+        page, rest = Parsed([], True, ""), source
+        is_complete = True
+        while rest and self._tags < MAX_TAGS:
+            piece, rest = _cut(rest)
+            self._tags += piece.count("<") + _START_TAGS
+            self._length += len(piece)
+            if self._tags > _HARMLESS_TAGS or self._length > _HARMLESS_LENGTH:
+                piece, overgrown = _OVERGROWN.subn("&lt;", piece)
+                piece, page.is_exact = _defused(piece), False
+                is_complete = is_complete and not overgrown
+            # The last tag is missing from the tree if the cut went through a comment or its like.
+            piece += "<x-cut>" if rest else ""
+            tree = LexborHTMLParser(piece, options=LexborDocumentOptions.WO_EVENTS)
+            is_complete = is_complete and (not rest or bool(tree.css_first("x-cut")))
+            page.trees.append(tree)
+        page.unread = rest if is_complete else source
+        return page
+
+
+def without_tags(markup: str) -> str:
+    """All the text between tags, shown or not, with its entities replaced."""
+    return unescape(_LONG_NUMBER.sub(r"&#0\1", _TAG.sub(" ", markup)))
+
+
+def _cut(markup: str) -> tuple[str, str]:
+    """The first piece, which ends before a tag, and the rest."""
+    end = markup.find("<", _PIECE_LENGTH)
+    end = len(markup) if end < 0 else end
+    if end > _PIECE_TAGS and markup.count("<", 0, end) > _PIECE_TAGS:
+        end -= len(markup[:end].split("<", _PIECE_TAGS + 1)[-1]) + 1
+    return markup[:end], markup[end:]
+
+
+def _defused(markup: str) -> str:
+    """The page with unknown inline tags, `<x-b>`, for those that make a parser repeat itself.
+
+    An empty comment marks each of their end tags, where the tree may now differ from a browser's.
     """
-    if "<![CDATA[" in markup:  # In SVG this holds text.
-        markup = markup.replace("<![CDATA[", "").replace("]]>", "")
-    # To a browser a vertical tab is no space, as it is to a regular expression.
-    pieces = _TOKEN.split(markup.replace("\v", "\xa0"), MAX_TAGS)
-    if len(pieces) > 2 * MAX_TAGS:
-        pieces[-1] = without_tags(pieces[-1], "")
-    return pieces[::2], pieces[1::2]
-
-
-def dissect(tag: str) -> tuple[str, str, str]:
-    """A tag's lower-case name, its attributes, and what it holds. A comment has no name."""
-    name = found[0].lower() if (found := _NAME.match(tag)) else ""
-    if not name:
-        return "", "", tag
-    end = found.end() if name in RAW and (found := _TAG_END.match(tag, len(name))) else len(tag)
-    return name, tag[len(name) : end], tag[end:]
-
-
-def attributes(written: str) -> dict[str, str]:
-    """Lower-case name -> value, for what follows a tag's name. Of two alike, the first counts."""
-    pairs = reversed(_ATTRIBUTES.findall(written))
-    found = {name.lower(): double or single or bare for name, double, single, bare in pairs}
-    if "&" not in written:
-        return found
-    return {name: _WHOLE_ENTITY.sub(lambda x: decoded(x[0]), text) for name, text in found.items()}
-
-
-def decoded(text: str) -> str:
-    """The text with its entities replaced."""
-    text = text.replace("&nbsp;", "\xa0").replace("\0", "")
-    return unescape(_LONG_NUMBER.sub(r"&#0\1", text)) if "&" in text else text
-
-
-def without_tags(markup: str, gap: str = " ") -> str:
-    """The markup with `gap` for whatever looks like a tag, however it is shown."""
-    return _TAG.sub(gap, markup)
+    markup = _CLOSING.sub("<!></x-", _OPENING.sub("<x-", markup))
+    # Every further `<html>` or `<body>` would add its attributes to the first.
+    pieces = _ROOT.split(markup)
+    return "<x-".join(["<".join(pieces[:3]), *pieces[3:]])

@@ -1,78 +1,105 @@
-"""Which texts of an HTML page are probably hidden. `certainty` says which of them surely are."""
+"""Which text of an HTML page is probably hidden. `certainty` says which of it surely is."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
 
 from classifier.readers.parsing import css
-from classifier.readers.parsing.tags import Tag
 
+Attributes = Mapping[str, str | None]
 Rules = Mapping[str, css.Declarations]
 
-# These end an open element of their own kind.
-_SIBLINGS = {"a", "dd", "dt", "li", "option", "p", "td", "th", "tr"}
-# An end tag closes at most this many elements that were left open, which bounds the time.
-_MAX_UNCLOSED = 20
+#: Selects the elements that have a style of their own.
+STYLED = ":is([style],[color],[bgcolor],[background],[hidden],[text])"
 _PAGE: css.Style = {"ink": "000", "paper": css.WHITE}
+_HIDING = ("gone", "invisible", "tiny")
+# In characters. Longer styles seldom repeat, and would fill the cache with pictures.
+_MAX_CACHED = 1000
 
 
-def declarations(tag: Tag, rules: Rules) -> css.Declarations:
-    """What the rules and its own `style` attribute say of an element."""
-    classes = [f".{each}" for each in tag.attributes.get("class", "").lower().split()]
+def declarations(rules: Rules, tag: str | None, given: Attributes) -> css.Declarations:
+    """What the rules say of an element with this tag and these attributes."""
+    classes = [f".{each}" for each in (given.get("class") or "").lower().split()]
     found: css.Declarations = {}
-    for key in "*", tag.name, *classes, f"#{tag.attributes.get('id', '').lower()}":
+    for key in "*", (tag or "").removeprefix("x-"), *classes, f"#{given.get('id')}".lower():
         found.update(rules.get(key, ()))
-    return found | tag.declarations
+    return found
 
 
-def suspect_styles(distinct: Collection[Tag], rules: Rules) -> dict[Tag, css.Style]:
-    """The tags' styles, or none if none of them can hide text. That is so on most pages."""
-    styles = {tag: tag.style for tag in distinct if tag.style}
-    for tag in distinct if rules else ():
-        if tag.ended_by and (given := declarations(tag, rules)):
-            styles[tag] = tag.style | css.style(given)
-    said = {item for style in (_PAGE, *styles.values()) for item in style.items()}
-    papers = {css.TRANSPARENT, *(value for key, value in said if key == "paper")}
-    blends = any(("ink", paper) in said for paper in papers)
-    flags = said & {("gone", True), ("invisible", True), ("tiny", True)}
-    is_joined = any(tag.gap and style.get("inline") for tag, style in styles.items())
-    return styles if blends or flags or is_joined else {}
+def own_style(given: Attributes) -> css.Style:
+    """The style that an element's attributes give it. The caller must not change it."""
+    written = given.get("style") or ""
+    read = _cached_style if len(written) <= _MAX_CACHED else _style
+    ink = given.get("color") or given.get("text") or ""
+    paper = given.get("background") or given.get("bgcolor") or ""
+    return read(written, ink[:40], paper[:40], "hidden" in given)
 
 
-def probably_hidden(
-    tags: list[Tag], styles: Mapping[Tag, css.Style]
-) -> tuple[list[int], list[int]]:
-    """The numbers of the texts that seem to be hidden, and of the blocks' tags that part no words.
-
-    Tag number 1 is the first, and text number 1 follows it.
-    """
-    texts, seams = [], []
-    # For each open element: the tag that will end it, and the state around it.
-    ends: list[str] = [""]
-    outer: list[tuple[css.Style, bool]] = []
-    style, is_hidden = _PAGE, False
-    for number, tag in enumerate(tags, 1):
-        if end := tag.ended_by:
-            if end == ends[-1] and tag.name in _SIBLINGS:
-                style, is_hidden = outer[-1]
-            else:
-                ends.append(end)
-                outer.append((style, is_hidden))
-            if tag in styles:
-                style, is_hidden = _inherit(style, styles[tag])
-                if tag.gap and styles[tag].get("inline"):
-                    seams.append(number)
-        elif tag.name and (tag.name == ends[-1] or tag.name in ends[-_MAX_UNCLOSED:]):
-            if seams and tag.gap and style.get("inline") and style is not outer[-1][0]:
-                seams.append(number)
-            while ends.pop() != tag.name:
-                outer.pop()
-            style, is_hidden = outer.pop()
-        if is_hidden:
-            texts.append(number)
-    return texts, seams
+def _style(written: str, ink: str, paper: str, is_hidden: bool) -> css.Style:
+    found: css.Style = {"gone": True, "inline": True} if is_hidden else {}
+    found |= {key: css.colour(value) for key, value in [("ink", ink), ("paper", paper)] if value}
+    return found | css.style(css.declarations(written)) if written else found
 
 
-def _inherit(parent: css.Style, own: css.Style) -> tuple[css.Style, bool]:
-    """An element's whole style, and whether that hides its text."""
-    style = parent | own
-    blends_in = style["ink"] in (style["paper"], css.TRANSPARENT)
-    return style, bool(blends_in or "gone" in style or style.get("tiny") or style.get("invisible"))
+_cached_style = lru_cache(maxsize=2048)(_style)
+
+
+class Cascade:
+    """The styles of a page's elements, and what they inherit."""
+
+    def __init__(self, elements: list[LexborNode], styled: list[LexborNode], rules: Rules) -> None:
+        self._nodes = {node.mem_id: node for node in styled}
+        #: An element's `mem_id` -> the style that it does not inherit.
+        self.styles = {key: own_style(node.attributes) for key, node in self._nodes.items()}
+        self._inherited: dict[int, css.Style] = {}
+        ruled: dict[tuple[str | None, ...], css.Style] = {}
+        for node in elements if rules else ():
+            given = node.attributes
+            names = node.tag, given.get("class"), given.get("id")
+            if names not in ruled:
+                ruled[names] = css.style(declarations(rules, node.tag, given))
+            if style := ruled[names]:
+                self._nodes[node.mem_id] = node
+                self.styles[node.mem_id] = style | self.styles.get(node.mem_id, {})
+
+    def hiding_elements(self) -> list[LexborNode]:
+        """The elements whose own style seems to hide their text."""
+        papers = {
+            css.WHITE,
+            css.TRANSPARENT,
+            *[each.get("paper", "") for each in self.styles.values()],
+        }
+        suspects = [
+            self._nodes[key]
+            for key, style in self.styles.items()
+            if style.get("ink") in papers or True in map(style.get, _HIDING)
+        ]
+        return [node for node in suspects if self._hides(node)]
+
+    def hidden_texts(self, elements: list[LexborNode]) -> Iterator[LexborNode]:
+        """The text nodes that seem hidden within these elements, which may lie in each other."""
+        visited = set()
+        for element in elements:
+            for node in (
+                element.traverse(include_text=True) if element.mem_id not in visited else ()
+            ):
+                if not node.is_text_node:
+                    visited.add(node.mem_id)
+                elif not (node.text_content or " ").isspace() and self._hides(node.parent):
+                    yield node
+
+    def _hides(self, node: LexborNode | None) -> bool:
+        """Whether text directly inside the element seems to be hidden."""
+        unknown = []
+        while node is not None and node.mem_id not in self._inherited:
+            unknown.append(node)
+            node = node.parent
+        style = _PAGE if node is None else self._inherited[node.mem_id]
+        for node in reversed(unknown):
+            if node.tag in ("a", "x-a"):
+                style = style | {"ink": "link"}
+            if own := self.styles.get(node.mem_id):
+                style = style | own
+            self._inherited[node.mem_id] = style
+        return style["ink"] in (style["paper"], css.TRANSPARENT) or True in map(style.get, _HIDING)

@@ -79,7 +79,9 @@ def generated(seed):
         return chance.choices(list(kinds), list(kinds.values()))[0]
 
     before, after = ("".join(piece() for _ in range(chance.randrange(n))) for n in (8, 3))
-    return chance.choice(["", "<!doctype html>"]) + before + WORD + after
+    # Some pages are long, since those are parsed another way.
+    start = chance.choice(["", "<!doctype html>"]) + "<!>" * chance.choice([0, 0, 0, 1000])
+    return start + before + WORD + after
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +116,7 @@ def test_the_browser_tells_a_visible_word_from_a_hidden_one(shows_word):
 
 
 def test_no_word_that_the_browser_shows_is_dropped(shows_word):
-    read = {source: html.read(source) for source in map(generated, range(1000))}
+    read = {source: html.Pages().read(source) for source in map(generated, range(1000))}
     dropped = [source for source, page in read.items() if WORD not in page.text + page.more_text]
     assert len(dropped) > 100
     assert seen_among(dropped, shows_word) == []

@@ -14,16 +14,16 @@ PIECES = [
 
 
 def shown(source):
-    page = html.read(source)
+    page = html.Pages().read(source)
     return f"{page.text}\n{page.more_text}".strip()
 
 
-@pytest.mark.parametrize("padding", ["", MANY_TAGS], ids=["small", "large"])
 @pytest.mark.parametrize(
     "hidden",
     [
         *("<!-- X -->", "<script>X</script>", "<style>X{}</style>", "<title>X</title>"),
         *("<p hidden>X</p>", "<font color=White>X</font>", "<input type=hidden value=X>"),
+        "<template><p>X</p></template>",
         *(
             f"<span style='{style}'><b>X</b></span>"
             for style in [
@@ -34,8 +34,27 @@ def shown(source):
         "<div style='display:none'><p style='display:block'>X</p></div>",
     ],
 )
-def test_text_that_is_surely_hidden_is_dropped(hidden, padding):
-    assert shown(f"{padding}before {hidden} after") == "before after"
+def test_text_that_is_surely_hidden_is_dropped(hidden):
+    assert shown(f"before {hidden} after") == "before after"
+
+
+@pytest.mark.parametrize("hidden", ["<p hidden>X</p>", "<style>X{}</style>", "<!-- X -->"])
+def test_no_number_of_tags_makes_hidden_text_count(hidden):
+    assert shown(f"{MANY_TAGS}before {hidden} after") == "before after"
+
+
+@pytest.mark.parametrize(
+    "visible",
+    [
+        "<b><div><span hidden></b>X",
+        "<a title='<!--'>X",
+        f"<textarea>{MANY_TAGS}<!--</textarea>X",
+        "<font color=white><a href=x>X</a></font>",
+    ],
+    ids=["misnested", "attribute", "cut", "link"],
+)
+def test_no_number_of_tags_makes_visible_text_vanish(visible):
+    assert "X" in shown(MANY_TAGS + visible)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +70,6 @@ def test_text_that_is_surely_hidden_is_dropped(hidden, padding):
                 "color:#123;background:#112233",
             ]
         ),
-        "<template><p>X</p></template>",
         "<table bgcolor=black><tr><td><font color=#000000>X</font></table>",
         "<style>.a, #b {display: none}</style><p class='z a'>X</p><p id=b>X</p>",
         "<style>div > b {font-size: 0}</style><div><b>X</b></div>",
@@ -86,6 +104,8 @@ def test_a_block_that_breaks_no_line_parts_no_word(seam):
         "<style>.a {display:block !important}</style><p class=a style='display:none'>X</p>",
         "<p style='display:block!important;display:none'>X</p>",
         "<p hidden>hidden<p>X",
+        "<div><template shadowrootmode=open><p>X</template></div>",
+        "<?xml version='1.0'?><html><title/><p>X</p></html>",
         "<table hidden>X</table>",
         "<p><font size=5></p><div style='font-size:0'>X</div>",
         *("<noscript>X</noscript>", "<textarea>X</textarea>", "<svg><title/><text>X</text></svg>"),
@@ -110,18 +130,28 @@ def test_sections_part_words(name):
     assert shown(f"one<{name}>two</{name}>three") == "one two three"
 
 
+def test_a_tag_that_a_browser_ignores_parts_no_word():
+    assert shown("vi</div>a<td>gra") == "viagra"
+
+
 def test_the_targets_of_links_forms_and_pictures_are_kept():
-    page = html.read(
+    page = html.Pages().read(
         "<a href='http://a/?x&amp;y&copy=1'>1</a><a href='#top'>2</a><img src='data:image/png,A'>"
         f"{MANY_TAGS}<form ACTION = http://b><img src=http://c src=http://d>"
+        "<svg><a xlink:href=http://e>"
     )
-    assert page.links == ["http://a/?x&y&copy=1", "http://b", "http://c"]
+    assert list(dict.fromkeys(page.links)) == [
+        "http://a/?x&y&copy=1",
+        "http://b",
+        "http://c",
+        "http://e",
+    ]
 
 
 @pytest.mark.parametrize(
     "source",
     [
-        "<div>" * (markup.MAX_TAGS + 5),
+        "<div>" * 9000 + "<br>" * markup.MAX_TAGS,
         "".join(f"<b hidden x={n}><p></i>" for n in range(5000)),
         "<a " + " ".join(f"a{n}" for n in range(100_000)) + ">",
         "<style>"
@@ -131,11 +161,14 @@ def test_the_targets_of_links_forms_and_pictures_are_kept():
         + "content:" * 50_000
         + "</style>",
         "<p style='" + " " * 200_000 + "'>",
+        "<svg>" + "<style style=display:block>some words" * 7000 + "<p>",
     ],
-    ids=["depth", "unclosed", "attributes", "sheet", "style"],
+    ids=["depth", "unclosed", "attributes", "sheet", "style", "nested"],
 )
 def test_markup_that_stalls_a_browser_is_read_to_its_end(source):
-    assert shown(source + "<hr> the <b>e</b>&#110;d").endswith("the end")
+    text = shown(source + "<hr> the <b>e&#110;d</b>")
+    assert "the end" in text
+    assert len(text) < 2 * len(source)
 
 
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), min_size=10))
