@@ -117,15 +117,14 @@ def remember(model: object, columns: Columns | None) -> None:
 
 
 def add_columns(saved: str, columns: Columns | None) -> str:
-    """A model's text with its columns in it. A tree's text has no room, and stays as it is.
+    """A model's text with its columns in it. They become the first key of its JSON state.
 
-    They become the first key of the JSON state, or a line of their own above any other state.
+    A tree, or a plugin's format of another kind, has no room for them and stays as it is.
     """
     first, _, state = saved.partition("\n")
-    if columns is None or parse_header(first) is None:
+    if columns is None or parse_header(first) is None or not state.startswith('{"'):
         return saved
-    rest = f",{state[1:]}" if state.startswith('{"') else f"}}\n{state}"
-    return f"{first}\n{_COLUMNS_OPENING}{json.dumps(asdict(columns))}{rest}"
+    return f"{first}\n{_COLUMNS_OPENING}{json.dumps(asdict(columns))},{state[1:]}"
 
 
 def split_columns(text: str) -> tuple[str, Columns | None]:
@@ -137,12 +136,11 @@ def split_columns(text: str) -> tuple[str, Columns | None]:
         fields, end = json.JSONDecoder().raw_decode(state, len(_COLUMNS_OPENING))
         label = fields["label"] and str(fields["label"])
         columns = Columns(tuple(map(str, fields["features"])), label, fields["kind"])
-        rest = "{" + state[end + 1 :] if state[end] == "," else state[end:].partition("\n")[2]
     except _DAMAGE as error:
         raise IllegalArgumentException(
             "line 2: the model's list of columns is damaged; train it again"
         ) from error
-    return f"{first}\n{rest}", columns
+    return f"{first}\n{{{state[end + 1 :]}", columns
 
 
 def _folded(name: str) -> str:

@@ -17,6 +17,7 @@ BASE = [
     "click",
     "numpy",
     "platformdirs",
+    "selectolax",
     "tqdm",
     "webencodings",
 ]

@@ -77,7 +77,7 @@ def test_the_assignments_classes_import_nothing_heavy(tmp_path):
         "from models import ClassificationTree, NaiveBayes, RatioFilter\n"
         "for cls in ClassificationTree, NaiveBayes, RatioFilter:\n"
         "    cls([Email('a'), Email('b')], ['ham', 'spam']).classify(Email('a'))\n"
-        "print({'numpy', 'click', 'bs4', 'sklearn', 'selectolax'} & set(sys.modules))"
+        "print({'numpy', 'click', 'chardet', 'sklearn', 'selectolax'} & set(sys.modules))"
     )
     assert python(code, tmp_path).stdout == "set()\n"
 

@@ -120,7 +120,7 @@ def test_a_class_still_loads_its_own_file_which_is_still_one_json_object(trained
     assert json.loads(Path("my.model").read_text().partition("\n")[2])["delta"] == 0.7
 
 
-def test_a_plugin_with_a_format_of_its_own_remembers_too(run, monkeypatch):
+def test_a_plugin_with_a_format_of_its_own_gets_back_just_what_it_wrote(run, monkeypatch):
     monkeypatch.setattr(registry, "_registered", {})
 
     @registry.register("lines")
@@ -143,9 +143,9 @@ def test_a_plugin_with_a_format_of_its_own_remembers_too(run, monkeypatch):
             return cls()
 
     run("train", save("a.csv", "Topic", "Words", "Verdict"), "-c", "lines", *BOTH, "-m", "m")
-    registry.save(registry.load("m"), "copy")
-    assert labels(run("classify", "a.csv", "-m", "copy")) == ["2"] * 20
-    assert modelfile.columns_of(registry.load("copy")).label == "Verdict"
+    with open("m") as file:
+        CountsLines.load(file)
+    assert labels(run("classify", "a.csv", "-m", "m", *BOTH)) == ["2"] * 20
 
 
 def test_a_file_of_many_lines_says_how_to_get_an_answer_for_each(run):

@@ -41,7 +41,7 @@ def test_every_command_is_listed_and_has_an_example(run, name):
 def test_help_imports_nothing_heavy():
     code = (
         "import sys; from classifier.cli import main; main(['--help'], standalone_mode=False)\n"
-        "sys.exit(', '.join({'numpy', 'bs4', 'flask', 'asyncio'} & set(sys.modules)) or None)"
+        "sys.exit(', '.join({'numpy', 'chardet', 'flask', 'asyncio'} & set(sys.modules)) or None)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).stderr == b""
 
