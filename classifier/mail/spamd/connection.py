@@ -28,6 +28,8 @@ _RETRY_SECONDS = 0.01
 _SWEEP_SECONDS = 0.5
 # Read or sent at once: most mails whole, yet little enough to let other clients in.
 _BLOCK_BYTES = 256 * 1024
+# Clients that are accepted in one go. Their mails are judged together, and more gain little.
+_ACCEPTED_AT_ONCE = 8
 # How long a refused client may go on sending.
 _DRAIN_SECONDS = 2.0
 # Before version 1.5, PING and SKIP have no blank line after them.
@@ -142,10 +144,12 @@ class ClientPool:
             self._loop.add_reader(self._listener, self._admit)
 
     def _admit(self) -> bool:
-        """Accept one client, so that an idle process can take the next. False if none came in."""
+        """Accept some clients, and leave the rest to other processes. True if more may be there."""
         try:
-            if len(self._clients) < MAX_CLIENTS:
+            room = MAX_CLIENTS - len(self._clients)
+            for _ in range(min(room, _ACCEPTED_AT_ONCE)):
                 self._start(self._listener.accept()[0])
+            if room:
                 return True
         except BlockingIOError:
             return False

@@ -11,8 +11,8 @@ from classifier.mail.store.directory import StoreDirectory
 
 # Each holds 3 open files. Beside the clients', that stays under the usual limit of 1,024.
 MAX_OPEN_STORES = 128
-# For the users' models in all of a server's processes together: room for about fifty.
-MAX_MODEL_BYTES = 160_000_000
+# For the users' models in all of a server's processes together: room for about thirty.
+MAX_MODEL_BYTES = 100_000_000
 
 
 class OpenStore(NamedTuple):

@@ -6,20 +6,21 @@ import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from classifier.errors import IllegalArgumentException, one_line
 from classifier.mail.inbox import Inbox
 from classifier.mail.spamd import protocol
+from classifier.mail.spamd.batch import Batch
 from classifier.mail.spamd.connection import Connection
 from classifier.mail.spamd.judges import Judges, OpenStore
 from classifier.mail.spamd.log import Entry
 from classifier.mail.spamd.protocol import RefusalError, Request
 from classifier.mail.spamd.workers import Upkeep
+from classifier.mail.verdict import Verdict
 from classifier.readers import Record
 
-# A mail under this many bytes is judged at once, as threads only get in each other's way.
+# A mail under this many bytes is judged in the event loop, as threads only get in each other's way.
 _SMALL_BYTES = 64_000
 # Mail from this size on waits in a queue of its own, so that it never delays the rest.
 _LARGE_BYTES = 1_000_000
@@ -35,6 +36,7 @@ class Responder:
     ) -> None:
         self._judges, self._upkeep, self._note, self._allow_tell = judges, upkeep, note, allow_tell
         self._medium, self._large, self._learning = (ThreadPoolExecutor(1) for _ in range(3))
+        self._batch = Batch()
         self._next_training: dict[Path, float] = {}
 
     def close(self) -> None:
@@ -65,20 +67,25 @@ class Responder:
             return protocol.PONG if request.command == "PING" else b""
         entry.command, entry.user, entry.outcome = request.command, request.user, "dropped=yes"
         body = await client.body(request.length())
+        in_thread = asyncio.get_running_loop().run_in_executor
         if request.command == "TELL":
-            threads, job = self._learning, partial(self._tell, request, body, entry)
-        else:
-            store = self._judges.for_user(request.user)
-            job = partial(self._scan, store, request, body, entry)
-            size = _size(request, body)
-            if size < _SMALL_BYTES:
-                return job()
+            return await in_thread(self._learning, self._tell, request, body, entry)
+        store, size = self._judges.for_user(request.user), _size(request, body)
+        if size >= _SMALL_BYTES:
             threads = self._medium if size < _LARGE_BYTES else self._large
-        return await asyncio.get_running_loop().run_in_executor(threads, job)
+            return await in_thread(threads, self._scan, store, request, body, entry)
+        mail = request.mail(body)
+        return self._reply(
+            store, request, mail, await self._batch.verdict(store.judge, mail), entry
+        )
 
     def _scan(self, store: OpenStore, request: Request, body: bytes, entry: Entry) -> bytes:
         mail = request.mail(body)
-        verdict = store.judge.verdict(mail)
+        return self._reply(store, request, mail, store.judge.verdict(mail), entry)
+
+    def _reply(
+        self, store: OpenStore, request: Request, mail: bytes, verdict: Verdict, entry: Entry
+    ) -> bytes:
         entry.set_mail(mail)
         entry.set_verdict(verdict)
         if verdict.trouble:

@@ -1,5 +1,6 @@
 """`serve --user-stores`."""
 
+import asyncio
 import os
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from classifier.mail import Inbox
 from classifier.mail.spamd import judges
+from classifier.mail.spamd.batch import Batch
 from classifier.mail.spamd.judges import Judges
 from classifier.mail.spamd.users import StorePattern
 from tests.mail.letters import letter, records
@@ -128,3 +130,22 @@ def test_no_name_leaves_the_folder_or_reaches_the_shared_store(name):
     if directory is not None:
         assert directory.resolve().parent == Path("/stores")
         assert directory.name.encode() == name.lower() != b"shared"
+
+
+def test_mails_that_come_together_get_the_verdicts_that_they_get_alone(store, users):
+    Inbox(users / "own").learn(records("spam", range(200, 250)) + records("ham", range(200, 400)))
+    Inbox(users / "corrected").correct([HAM], "spam")
+    Inbox(users / "damaged").correct([HAM], "spam")
+    (users / "damaged" / "mail.db").write_bytes(b"rubbish" * 999)
+    mails = [SPAM, LIKE_HAM, letter("ham", 1), letter("ham", 901, "cheap pills " * 9), b""]
+
+    async def together(cases):
+        batch = Batch()
+        return await asyncio.gather(*(batch.verdict(*case) for case in cases))
+
+    with Judges(store, users / "%u") as opened:
+        opened.shared.judge.verdict(SPAM)
+        names = b"own", b"corrected", b"damaged", b"new"
+        cases = [(opened.for_user(name).judge, mail) for mail in mails for name in names]
+        cold, warm = asyncio.run(together(cases)), asyncio.run(together(cases))
+        assert cold == warm == [judge.verdict(mail) for judge, mail in cases]
