@@ -53,7 +53,8 @@ def split(text: str, length: int) -> tuple[str, str]:
 
 def without_blank_runs(text: str) -> str:
     """The text, stripped, with at most one blank for each long run of characters that are blank."""
-    kept, position = [], 0
+    kept: list[str] = []
+    position = 0
     # Finding the stretches that may hold such a run is ten times as fast as the exact search.
     for stretch in _SPACES.finditer(text.encode("ascii", "replace").translate(_MAY_BE_BLANK)):
         start, end = stretch.span()

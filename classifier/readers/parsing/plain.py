@@ -39,7 +39,8 @@ def unfolded(calendar: bytes) -> bytes:
 
 def invitation(calendar: str) -> tuple[str, str]:
     """The text and the HTML that an unfolded calendar shows. Its times and IDs are left out."""
-    texts, pages = [], []
+    texts: list[str] = []
+    pages: list[str] = []
     for name, options, value in _PROPERTY.findall(calendar):
         if "base64" not in options.lower():
             shown = _ESCAPE.sub(lambda pair: "\n" if pair[1] in "nN" else pair[1], value.strip())
