@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
-from models.ngram import nbsvm, padding
+from models.ngram import augmentation, nbsvm
 from models.ngram.alphabet import Mask
 from models.ngram.calibration import platt_scaling
 from models.ngram.features import Features, Floats, Indices, batches
@@ -41,23 +41,25 @@ def train(points: Sequence[Prepared], labels: Indices, guard: Guard) -> Trained:
     label_count = int(labels.max()) + 1
     folds = _folds(rows, labels)
     tallies = [list(nbsvm.tally([rows[i] for i in fold], labels[fold])) for fold in folds]
-    decoys: dict[int, Features] = {}
+    extras: list[augmentation.Extra] = []
 
     def fit(members: Indices, without: int | None, hard: Mask, passes: int) -> Scorer:
-        """A scorer of these examples and their decoys, which are all but the fold `without`."""
-        parents = [i for i in members.tolist() if i in decoys]
+        """A scorer of these examples and their extras, which are all but the fold `without`."""
+        inside = set(members.tolist())
+        chosen = [(i, rows[i]) for i in members[hard[members]].tolist()]
+        chosen += [(i, part) for i, part in extras if i in inside]
         return nbsvm.fit(
             [rows[i] for i in members],
             label_count,
             [each for number, fold in enumerate(tallies) if number != without for each in fold],
-            [rows[i] for i in members[hard[members]]] + [decoys[i] for i in parents],
-            labels[[*members[hard[members]], *parents]],
+            [row for _, row in chosen],
+            labels[[i for i, _ in chosen]],
             passes,
         )
 
     everyone, every = np.arange(len(rows)), np.full(len(rows), True)
     if guard.spam is not None:
-        decoys = padding.decoys(points, labels, guard.spam, fit(everyone, None, ~every, 0))
+        extras = augmentation.extras(points, labels, guard.spam, fit(everyone, None, ~every, 0))
 
     margins = np.zeros((len(rows), 1 if guard.spam is None else ZONES, label_count))
     tested = np.zeros(len(rows), np.bool_)
@@ -76,12 +78,12 @@ def train(points: Sequence[Prepared], labels: Indices, guard: Guard) -> Trained:
     slope, biases = platt_scaling(margins[tested, WHOLE], labels[tested])
     final = fit(everyone, None, _hard(margins[:, WHOLE], labels), PASSES)
     own_biases = biases[-final.weights.width :]
-    held_out = Reading(margins * slope + for_every_label(own_biases), {})
+    held_out = Reading(margins * slope + for_every_label(own_biases), [])
     for fold, scorer in scorers:
         calibrated = scorer.calibrated(slope, own_biases)
         wholes = held_out.openings[fold, WHOLE]
-        found = guard.stretches(calibrated, [points[i] for i in fold], wholes)
-        held_out.stretches.update({int(fold[i]): stretch for i, stretch in found.items()})
+        found = guard.parts(calibrated, [points[i] for i in fold], wholes)
+        held_out.parts.extend(evolve(part, text=int(fold[part.text])) for part in found)
     return Trained(final.calibrated(slope, own_biases), held_out)
 
 

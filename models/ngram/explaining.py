@@ -61,9 +61,8 @@ def attribute(email: Email, buckets: Codes, odds: Floats) -> dict[tuple[str, Ori
 
 def wording(scorer: Scorer, features: Features) -> Floats:
     """What each text's letters and words add to its scores, without its shape and size."""
-    worded = [views.VIEWS.index(views.LETTERS), views.VIEWS.index(views.WORDS)]
-    parts = [scorer.by_view(text)[:, views.WHOLE, worded] for text in features.split(_AT_ONCE)]
-    scores: Floats = np.concatenate(parts).sum(axis=1) * scorer.step
+    parts = [scorer.by_view(texts)[:, views.OF_WORDING] for texts in features.split(_AT_ONCE)]
+    scores: Floats = np.concatenate(parts).sum(axis=1)
     return scores
 
 

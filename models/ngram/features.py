@@ -10,7 +10,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from models.ngram.alphabet import Codes
+from models.ngram.alphabet import Codes, Mask
 from models.ngram.views import WEIGHTS, ZONES
 
 Floats = NDArray[np.float64]
@@ -52,17 +52,23 @@ class Features:
         return sizes
 
     def totals(self, amounts: NDArray[Any]) -> Floats:
-        """Add up a whole number, or a row of them, for each feature: by text, opening and view."""
+        """Add up a whole number, or a row of them, for each feature: by text, zone and view."""
         counts = self.counts.ravel()
         (filled,) = counts.nonzero()
         starts = (counts.cumsum() - counts).take(filled)
         sums = np.zeros((len(counts), *amounts.shape[1:]))
         sums[filled] = np.add.reduceat(amounts, starts, dtype=np.int32)
-        return sums.reshape(self.counts.shape + amounts.shape[1:]).cumsum(axis=1)
+        return sums.reshape(self.counts.shape + amounts.shape[1:])
 
     def spread(self, amounts: NDArray[Any]) -> NDArray[Any]:
         """Give each feature the amount of its text and view."""
         return amounts.repeat(ZONES, axis=0).repeat(self.counts.ravel())
+
+    def only(self, views: Mask) -> Features:
+        """What is left of the features in these views, and in the last, which is never empty."""
+        kept = np.append(views[:-1], True)
+        chosen = np.broadcast_to(kept, self.counts.shape).repeat(self.counts.ravel())
+        return Features(self.buckets.compress(chosen), self.counts * kept)
 
     def opening(self, zone: int) -> Features:
         """What is left of a single text if it is read only to the end of that zone."""

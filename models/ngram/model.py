@@ -10,7 +10,7 @@ import numpy as np
 from classifier import modelfile
 from classifier.core.classifiable import Classifiable
 from classifier.core.email import Email
-from classifier.core.evidence import Evidence, Origin, heaviest_first, weigh
+from classifier.core.evidence import STARTING_ODDS, Evidence, Origin, heaviest_first, weigh
 from classifier.errors import IllegalArgumentException
 from classifier.labels import find_spam
 from classifier.text import TextClassifier, as_email
@@ -102,7 +102,7 @@ class NgramClassifier(TextClassifier):
         read = decision.features(0, whole) or whole
         odds = rivalry([each.parts(read) for each in self._scorers])
         shares = explaining.attribute(email, read.buckets, odds)
-        shares["starting odds", Origin.PRIOR] = float(
+        shares[STARTING_ODDS, Origin.PRIOR] = float(
             rivalry([each.biases for each in self._scorers])
         )
         if span:
@@ -191,8 +191,8 @@ class NgramClassifier(TextClassifier):
                 for batch in prepared.features(inputs)
             ]
         )
-        stretches = self._guard.stretches(self._scorers[0], inputs, openings[:, WHOLE])
-        return self._guard.decide(Reading(openings, stretches))
+        parts = self._guard.parts(self._scorers[0], inputs, openings[:, WHOLE])
+        return self._guard.decide(Reading(openings, parts))
 
     @staticmethod
     def _span(email: Email, decision: Decision) -> slice | None:

@@ -1,46 +1,65 @@
-"""The defence against innocent text around a spam: a part of a text may overrule the whole."""
+"""The defence against innocent text around a spam: a part of a text may overrule the whole.
+
+Three kinds of part are tried: the text's openings, what a mail shows when it is opened, and the
+stretch that reads most like spam. Each is marked down, the more so the likelier it is a fluke.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from attrs import evolve, frozen
 
-from models.ngram import prepared
+from models.ngram import prepared, stretches
 from models.ngram.features import Features, Floats, Indices
 from models.ngram.hashing import featurise
-from models.ngram.prepared import Input, Prepared
+from models.ngram.prepared import Input
 from models.ngram.scorer import Scorer, for_every_label, lead
-from models.ngram.stretches import Stretch, spammiest
-from models.ngram.views import WHOLE
+from models.ngram.stretches import Stretch
+from models.ngram.views import OF_HEADERS, WHOLE
 
-# All of these are log odds of spam.
-# An opening is marked down by at least this much.
+# All of these are in log odds of spam.
+# An opening is marked down by this much, or by as much more as spares every held-out ham.
 MIN_HANDICAP = 2.2
-# A stretch is marked down by this much, since it is the worst of many.
-STRETCH_HANDICAP = 0.5
-# A stretch must be above at least this to overrule the whole.
-MIN_ALARM = 3.0
-# However many hams hold a stretch above this, it overrules. They are probably mislabelled.
-MAX_ALARM = 5.0
-# A text above this is past any cut-off already, and its stretches are not looked at.
+# The worst stretch counts only above an alarm, which spares every held-out ham within these bounds.
+# A ham beyond them is probably mislabelled.
+MIN_ALARM, MAX_ALARM = 3.0, 5.0
+# Any other part than an opening is marked down by at least this much.
+LEAST_MARKDOWN = 0.3
+# A text above this is past any cut-off already, and only its openings are looked at.
 SURE = 8.0
 # A stretch whose words promise less than this all but never reaches MIN_ALARM, and is not scored.
 MIN_PROMISE = 1.0
 
-# The share of innocent texts whose worst stretch is trained on too.
-DECOY_SHARE = 0.1
+# A stretch is marked down by the alarm, and by 1 more for each halving below this many characters.
+FULL_STRETCH = 500
+# Hams quote spammy text too, but seldom come with spammy headers. So the headers' log odds, times
+# this, are taken off the markdown.
+HEADER_TRUST = 4.0
+
+
+@frozen(eq=False)
+class Part:
+    """A stretch of a text, scored as if it were all of it."""
+
+    #: The number of its text.
+    text: int
+    stretch: Stretch
+    #: Its scores by label, and its log odds of spam.
+    scores: Floats
+    odds: float
+    #: What its markdown adds to the alarm. None for what a mail shows, which is no pick of many.
+    doubt: float | None
 
 
 @frozen(eq=False)
 class Reading:
-    """What some texts score, as wholes and in parts."""
+    """What some texts score: by text, opening and label, and in other parts."""
 
-    #: The scores by text, opening and label.
     openings: Floats
-    #: A text's number -> its worst stretch, and that stretch's scores by label.
-    stretches: dict[int, tuple[Stretch, Floats]]
+    parts: list[Part]
 
 
 @frozen(eq=False)
@@ -65,9 +84,8 @@ class Guard:
     """Picks the part of each text that counts. Where no label means spam, that is the whole."""
 
     spam: int | None
-    #: The log odds by which an opening is marked down.
     handicap: float = MIN_HANDICAP
-    #: The log odds above which a stretch counts. None if stretches are not looked at.
+    #: None if only openings are looked at.
     alarm: float | None = MIN_ALARM
     #: Whether each label's score stands alone, as its log odds against all the rest.
     one_against_rest: bool = False
@@ -78,7 +96,7 @@ class Guard:
             return self
         odds = self._log_odds(held_out.openings)
         spared = (labels != self.spam) & (odds[:, WHOLE] <= 0)
-        alarms = [float(self._log_odds(s)) for i, (_, s) in held_out.stretches.items() if spared[i]]
+        alarms = [p.odds for p in held_out.parts if spared[p.text] and p.doubt is not None]
         alarm = min(max([MIN_ALARM, *alarms]), MAX_ALARM)
         return evolve(self, handicap=float(odds[spared].max(initial=MIN_HANDICAP)), alarm=alarm)
 
@@ -86,39 +104,52 @@ class Guard:
         """Of scores by text, opening and label, the openings that this guard looks at."""
         return scores[:, WHOLE:].copy() if self.spam is None else scores
 
-    def stretches(
-        self, scorer: Scorer, points: Sequence[Input], wholes: Floats
-    ) -> dict[int, tuple[Stretch, Floats]]:
-        """The stretches that might overrule these scores of whole texts, as in a Reading."""
+    def parts(self, scorer: Scorer, points: Sequence[Input], wholes: Floats) -> list[Part]:
+        """The parts, beside the openings, that might overrule these scores of whole texts."""
         if self.spam is None or self.alarm is None:
-            return {}
-        unsure = np.flatnonzero(self._log_odds(wholes) < SURE).tolist()
+            return []
+        unsure = (self._log_odds(wholes) < SURE).nonzero()[0].tolist()
         skims = prepared.skims([points[i] for i in unsure])
-        found = spammiest(skims, scorer, self.spam, MIN_PROMISE)
-        batches = featurise([stretch.alone() for stretch in found.values()])
-        scores = (row for each in batches for row in for_every_label(scorer.scores(each)[:, WHOLE]))
-        return {unsure[i]: (stretch, next(scores)) for i, stretch in found.items()}
+        worst = stretches.spammiest(skims, scorer, self.spam, MIN_PROMISE)
+        found = [*worst.items(), *stretches.shown(skims).items()]
+        parts: list[Part] = []
+        for batch in featurise([stretch.alone() for _, stretch in found]):
+            by_view = scorer.by_view(batch)
+            scores = for_every_label(by_view.sum(axis=1) + scorer.biases)
+            headers = lead(by_view[:, OF_HEADERS].sum(axis=1), self.spam)
+            for own, odds, trust in zip(scores, self._log_odds(scores), headers, strict=True):
+                number, stretch = found[len(parts)]
+                doubt = _doubt(stretch, trust) if len(parts) < len(worst) else None
+                parts.append(Part(unsure[number], stretch, own, float(odds), doubt))
+        return parts
 
     def decide(self, reading: Reading) -> Decision:
         """Let the spammiest part of each text overrule it, if it is spam even when marked down."""
-        wholes = reading.openings[:, WHOLE]
+        count, _, label_count = reading.openings.shape
         if self.spam is None:
-            return Decision(wholes, np.full(len(wholes), WHOLE), {})
-        odds = self._log_odds(reading.openings)
-        padded = odds.max(axis=1) - self.handicap > np.maximum(odds[:, WHOLE], 0)
-        openings = np.where(padded, odds.argmax(axis=1), WHOLE)
-        towards_spam = np.where(np.arange(wholes.shape[1]) == self.spam, 1, -1)
-        scores = reading.openings[np.arange(len(wholes)), openings]
+            return Decision(reading.openings[:, WHOLE], np.full(count, WHOLE), {})
+        by_opening = self._log_odds(reading.openings)
+        keenest = by_opening.max(axis=1) - self.handicap
+        to_beat = np.maximum(by_opening[:, WHOLE], 0)
+        padded = keenest > to_beat
+        openings = np.where(padded, by_opening.argmax(axis=1), WHOLE)
+        towards_spam = (np.arange(label_count) == self.spam) * 2 - 1
+        scores = reading.openings[np.arange(count), openings]
         scores -= self.handicap * padded[:, None] * towards_spam
-        stretches = {}
-        if self.alarm is not None and reading.stretches:
-            numbers = np.array(list(reading.stretches))
-            own = np.array([each for _, each in reading.stretches.values()])
-            bar = np.maximum(self._log_odds(scores[numbers]) + STRETCH_HANDICAP, self.alarm)
-            wins = self._log_odds(own) > bar
-            scores[numbers[wins]] = own[wins] - STRETCH_HANDICAP * towards_spam
-            stretches = {i: reading.stretches[i][0] for i in numbers[wins].tolist()}
-        return Decision(scores, openings, stretches)
+        to_beat, deciding = np.maximum(to_beat, keenest), {}
+        for part in reading.parts:
+            markdown = self._markdown(part)
+            if part.odds - markdown > to_beat[part.text]:
+                to_beat[part.text], deciding[part.text] = part.odds - markdown, part.stretch
+                scores[part.text] = part.scores - markdown * towards_spam
+        return Decision(scores, openings, deciding)
+
+    def _markdown(self, part: Part) -> float:
+        if part.doubt is None:
+            return LEAST_MARKDOWN
+        if self.alarm is None or part.odds <= self.alarm:
+            return math.inf
+        return max(self.alarm + part.doubt, LEAST_MARKDOWN)
 
     def _log_odds(self, scores: Floats) -> Floats:
         """The log odds of spam, from scores by label (the last axis)."""
@@ -126,15 +157,6 @@ class Guard:
         return scores[..., self.spam] if self.one_against_rest else lead(scores, self.spam)
 
 
-def decoys(
-    points: Sequence[Prepared], labels: Indices, spam: int, scorer: Scorer
-) -> dict[int, Features]:
-    """The stretches of innocent texts that look most like spam, by the number of their text.
-
-    Trained on as hard negatives, they teach that a ham's advert or disclaimer is no padded spam.
-    """
-    innocent = np.flatnonzero(labels != spam).tolist()
-    found = spammiest([points[i].skim for i in innocent], scorer, spam, 0)
-    worst = sorted(found, key=lambda i: -found[i].promise)[: int(DECOY_SHARE * len(innocent))]
-    rows = prepared.rows([found[i].alone() for i in worst])
-    return {innocent[i]: row for i, row in zip(worst, rows, strict=True)}
+def _doubt(stretch: Stretch, header_odds: float) -> float:
+    halvings = math.log2(FULL_STRETCH / (stretch.span.stop - stretch.span.start))
+    return max(halvings, 0.0) - HEADER_TRUST * max(float(header_odds), 0.0)

@@ -8,8 +8,11 @@ from classifier.core.classifiable import Classifiable
 from classifier.core.email import Email
 from classifier.text import as_email
 from models.ngram.features import Features, batches
-from models.ngram.hashing import featurise
-from models.ngram.stretches import Skim, skim
+from models.ngram.hashing import WINDOW, featurise
+from models.ngram.stretches import Skim, excerpt, skim
+
+# A text of more characters has an ending that is long enough to learn from.
+_LONG = WINDOW + 200
 
 
 @frozen(eq=False)
@@ -18,6 +21,8 @@ class Prepared:
 
     features: Features
     skim: Skim
+    #: The features of the end of a text that is too long to be scored in one piece.
+    ending: Features | None
 
 
 Input = Classifiable | Prepared
@@ -25,7 +30,12 @@ Input = Classifiable | Prepared
 
 def prepare(data: Sequence[Input]) -> list[Prepared]:
     """Raises IllegalArgumentException unless every point is an Email, or is prepared already."""
-    fresh = map(Prepared, rows(_unprepared(data)), skim(_unprepared(data)))
+    emails = _unprepared(data)
+    skimmed = skim(emails)
+    long = {i: each.email for i, each in enumerate(skimmed) if len(each.email.content) > _LONG}
+    ends = [excerpt(e, slice(max(WINDOW, len(e.content) - WINDOW), None)) for e in long.values()]
+    endings = dict(zip(long, rows(ends), strict=True))
+    fresh = map(Prepared, rows(emails), skimmed, map(endings.get, range(len(emails))))
     return [point if isinstance(point, Prepared) else next(fresh) for point in data]
 
 

@@ -46,18 +46,21 @@ class Scorer:
         texts, numbers = len(features.counts), len(features.buckets) + features.counts.size
         if numbers * self.weights.width > MAX_LOOKUPS and texts > 1:
             return np.concatenate([self.scores(half) for half in features.split(-(-texts // 2))])
-        scores: Floats = self.by_view(features).sum(axis=2) * self.step + self.biases
+        buckets = features.buckets.astype(np.intp)
+        sums = features.totals(self.weights.take(buckets)).cumsum(axis=1)
+        squares = features.totals(_squares(self.scales.take(buckets))).cumsum(axis=1)
+        sums *= unit_values(features.counts.cumsum(axis=1), squares / SCALE_UNIT**2)[..., None]
+        scores: Floats = sums.sum(axis=2) * self.step + self.biases
         return scores
 
     def by_view(self, features: Features) -> Floats:
-        """What each view adds to the scores, in units of `step`: by text, opening, view, column."""
-        sums = features.totals(self.weights.take(features.buckets))
-        sums *= feature_values(features, self.scales)[..., None]
-        return sums
+        """What each view adds to the scores of whole texts, by text, view and column."""
+        sums: Floats = features.totals(self.weights.take(features.buckets)).sum(axis=1)
+        return sums * (feature_values(features, self.scales) * self.step)[..., None]
 
     def parts(self, features: Features) -> Floats:
         """What each feature adds to its text's scores, by feature and column."""
-        values = features.spread(feature_values(features, self.scales)[:, -1]) * self.step
+        values = features.spread(feature_values(features, self.scales)) * self.step
         parts: Floats = values[:, None] * self.weights.take(features.buckets)
         return parts
 
@@ -111,21 +114,23 @@ def lead(scores: NDArray[Any], label: int) -> Floats:
     if scores.shape[-1] == 1:
         own: Floats = scores[..., 0] * (1.0 if label else -1.0)
         return own
-    rival = np.delete(scores, label, axis=-1).max(axis=-1)
+    if scores.shape[-1] == 2:
+        rival = scores[..., 1 - label]
+    else:
+        rival = np.delete(scores, label, axis=-1).max(axis=-1)
     odds: Floats = scores[..., label] * SHARPNESS - rival * SHARPNESS
     return odds
 
 
 def feature_values(features: Features, scales: Scales) -> Floats:
-    """The factor on each feature's weight, by text, opening and view."""
-    squares = np.square(scales.take(features.buckets), dtype=np.int32)
-    return unit_values(features.counts.cumsum(axis=1), features.totals(squares) / SCALE_UNIT**2)
+    """The factor on each feature's weight in a whole text, by text and view."""
+    squares = features.totals(_squares(scales.take(features.buckets))).sum(axis=1)
+    return unit_values(features.counts.sum(axis=1), squares / SCALE_UNIT**2)
 
 
 def whole_values(rows: Sequence[Features], scales: Scales) -> Table:
-    """The `feature_values` of single texts that are read to the end, by text and view."""
-    values = [feature_values(batch, scales)[:, -1] for batch in batches(rows)]
-    return np.concatenate(values).astype(np.float32)
+    """The `feature_values` of single texts."""
+    return np.concatenate([feature_values(b, scales) for b in batches(rows)], dtype=np.float32)
 
 
 def rounding_step(table: Table) -> float:
@@ -141,4 +146,9 @@ def round_scales(scales: Table) -> Scales:
 def squared(scales: Scales) -> Table:
     """The squares of the scales that a scorer holds."""
     squares: Table = np.square(scales * np.float32(1 / SCALE_UNIT))
+    return squares
+
+
+def _squares(scales: Scales) -> NDArray[np.int32]:
+    squares: NDArray[np.int32] = np.square(scales, dtype=np.int32)
     return squares

@@ -15,7 +15,7 @@ from models.ngram.views import BUCKETS, ZONES
 # An example's own label must lead every rival by this much. Of two labels, the scores are 1 and -1.
 MARGIN = 2.0
 # The inverse of the cost of slack. Text is nearly separable, so little slack is needed.
-RIDGE = 0.1
+RIDGE = 0.04
 # In units of score. A smaller step than this is not worth taking.
 TOLERANCE = 0.04
 # Shrinking: an example this far beyond the margin seldom comes back, and is not visited again.

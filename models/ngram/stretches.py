@@ -17,7 +17,7 @@ from classifier.core.email import Email
 from models.ngram import views
 from models.ngram.alphabet import MARGIN, Codes, readable, spell
 from models.ngram.features import Floats, Indices, chunks
-from models.ngram.hashing import word_hashes
+from models.ngram.hashing import WINDOW, word_hashes
 from models.ngram.scorer import SCALE_UNIT, Scorer
 
 # The characters of a text that are read at all: two novels.
@@ -33,6 +33,8 @@ _BLANK = 0
 _FIRST_BUCKET = int(views.STARTS[views.VIEWS.index(views.WORDS)])
 # A mail's sender and subject, which go with each of its stretches.
 _HEADING = re.compile(r".{0,200}+\n.{0,200}+\n")
+# In a mail's content, this comes before attachments, unshown alternatives and other asides.
+END_OF_BODY = "\f"
 _BLANKS = re.compile(r"\s{8,}")
 
 
@@ -60,7 +62,7 @@ class Stretch:
     email: Email
     span: slice
     #: About what its words alone add to the log odds of spam.
-    promise: float
+    promise: float = 0.0
 
     def alone(self) -> Email:
         return excerpt(self.email, self.span)
@@ -75,8 +77,15 @@ def skim(emails: Sequence[Email]) -> list[Skim]:
 
 def excerpt(email: Email, span: slice) -> Email:
     """The mail as if that span were all of its body."""
-    body = _BLANKS.sub(" ", email.content[span])
-    return Email(email.content[: _heading(email)] + body, email.headers)
+    heading = email.content[: min(_heading(email), span.start)]
+    return Email(heading + _BLANKS.sub(" ", email.content[span]), email.headers)
+
+
+def shown(skims: Sequence[Skim]) -> dict[int, Stretch]:
+    """What a mail shows when it is opened, by its number, if its asides were scored with it."""
+    mails = {i: each.email for i, each in enumerate(skims) if each.email.headers}
+    ends = {i: mail.content.find(END_OF_BODY, 0, WINDOW) for i, mail in mails.items()}
+    return {i: Stretch(mails[i], slice(0, end)) for i, end in ends.items() if end > 0}
 
 
 def spammiest(skims: Sequence[Skim], scorer: Scorer, spam: int, least: float) -> dict[int, Stretch]:

@@ -25,6 +25,9 @@ SIZES = np.array([1 << view.bits for view in VIEWS])
 STARTS = SIZES.cumsum() - SIZES
 BUCKETS = int(SIZES.sum())
 WEIGHTS = np.array([view.weight for view in VIEWS])
+# Which of the views look at the headers, and which at the wording of the content.
+OF_HEADERS = np.array([view in (HEADERS, HEADER_PAIRS) for view in VIEWS])
+OF_WORDING = np.array([view in (LETTERS, WORDS) for view in VIEWS])
 
 # A text is read up to each of these characters in turn. Its zones are the stretches between.
 OPENINGS = np.array([50, 100, 200, 400, 800, 1200, 2000, 4000])
