@@ -15,6 +15,7 @@ _TAG = re.compile(
     rf"|^{_VERDICT}: ?",
     re.I,
 )
+_VERDICT_WORD = re.compile("spam|junk|unsure|bulk")
 
 
 def original(raw: bytes) -> mime.Part:
@@ -42,7 +43,8 @@ def to_learn(mail: mime.Part) -> mime.Part:
 
 def untagged(subject: str) -> str:
     """The subject, without tags such as `***SPAM***`."""
-    return _TAG.sub("", subject).strip()
+    may_be_tagged = _VERDICT_WORD.search(subject.casefold())  # Far quicker than `_TAG`.
+    return (_TAG.sub("", subject) if may_be_tagged else subject).strip()
 
 
 def subject(mail: mime.Part) -> str:
