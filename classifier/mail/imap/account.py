@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from classifier.mail.imap import bodies, folders, tracking
+from classifier.mail.imap import answers, bodies, folders, tracking
 from classifier.mail.imap.connection import Connection, Listing, batches
 from classifier.mail.imap.errors import RefusedError
 from classifier.mail.imap.folders import INBOX
@@ -36,7 +36,8 @@ class ImapAccount:
         self._room = _MAX_KEPT_BYTES
 
     def folders(self) -> list[Folder]:
-        return [folder for folder in self._folders.values() if self._can_read(folder)]
+        self._folders = {name: each for name, each in self._folders.items() if self._can_read(each)}
+        return list(self._folders.values())
 
     def version(self, folder: Folder) -> str | None:
         if folder.name not in self._versions:
@@ -140,11 +141,7 @@ class ImapAccount:
 
     def _describe(self, uids: Collection[int]) -> Iterator[Copy]:
         for batch in batches(uids):
-            for uid, items in self.connection.fetch(batch, ["RFC822.SIZE", "INTERNALDATE"]).items():
-                date = items.get(b"INTERNALDATE")
-                yield Copy(
-                    uid, items.get(b"RFC822.SIZE") or 0, int(date.timestamp()) if date else 0
-                )
+            yield from answers.copies(self.connection.fetch(batch, ["RFC822.SIZE", "INTERNALDATE"]))
 
     def _can_read(self, folder: Folder) -> bool:
         """False for a folder that has just been deleted, or that we may not open."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from classifier.mail.imap import answers
 from classifier.mail.imap.connection import MAX_UIDS, Connection
 
 #: Of one mail, about this many bytes are fetched. It is as much as the store keeps.
@@ -35,11 +36,9 @@ def fetch(connection: Connection, sizes: Mapping[int, int]) -> dict[int, bytes]:
     """UID -> raw mail, for one batch of the open folder. The same mail is always cut alike."""
     large = [uid for uid, size in sizes.items() if size > MAX_FETCHED]
     mails = {uid: raw for uid in large if (raw := _abridged(connection, uid))}
-    rest = [uid for uid in sizes if uid not in mails]
-    for uid, items in connection.fetch(rest, [f"BODY.PEEK[]<0.{MAX_FETCHED}>"]).items():
-        if raw := _section(items, ""):
-            mails[uid] = raw
-    return mails
+    if rest := [uid for uid in sizes if uid not in mails]:
+        mails |= answers.literals(connection.fetch(rest, [f"BODY.PEEK[]<0.{MAX_FETCHED}>"]))
+    return {uid: mails[uid] for uid in sizes if uid in mails}
 
 
 def _abridged(connection: Connection, uid: int) -> bytes | None:
@@ -47,14 +46,14 @@ def _abridged(connection: Connection, uid: int) -> bytes | None:
 
     None if it has only one part.
     """
-    structure = connection.fetch([uid], ["BODYSTRUCTURE"]).get(uid, {}).get(b"BODYSTRUCTURE")
-    if not (structure and structure.is_multipart):
+    structure = answers.items(connection.fetch([uid], ["BODYSTRUCTURE"]), uid).get(b"BODYSTRUCTURE")
+    if structure is None or not structure.is_multipart:
         return None
     leaves = dict(_leaves(structure, ""))
     numbers = sorted(leaves, key=lambda number: not leaves[number])[:_MAX_PARTS]  # Text first.
     share = MAX_FETCHED // max(len(numbers), 1)
     wanted = [f"BODY.PEEK[{n}{item}" for n in numbers for item in (".MIME]", f"]<0.{share}>")]
-    items = connection.fetch([uid], ["BODY.PEEK[HEADER]", *wanted]).get(uid, {})
+    items = answers.items(connection.fetch([uid], ["BODY.PEEK[HEADER]", *wanted]), uid)
     header = _CONTENT_TYPE.sub(b"", _section(items, "HEADER")).rstrip()
     return header + b"\r\n" + _assemble(structure, "", items) if header else None
 

@@ -113,21 +113,25 @@ class Connection:
 
     def present(self, uids: Sequence[int], criteria: str = "ALL") -> set[int]:
         """Which of at most `MAX_UIDS` mails are still in the open folder, and match."""
-        return set(self.search(f"UID {','.join(map(str, uids))} {criteria}")).intersection(uids)
+        return set(self.search(f"UID {_joined(uids)} {criteria}")).intersection(uids)
 
-    def fetch(self, uids: Sequence[int], items: Sequence[str]) -> dict[int, dict[bytes, Any]]:
-        """UID -> item -> value. Leaves out mail that is gone, or that the server cannot read."""
+    def fetch(self, uids: Sequence[int], items: Sequence[str]) -> list[Any]:
+        """The answers as imaplib gives them, less any mail that the server cannot read."""
+        imap = self._client._imap
         try:
             with translated(self.host):
-                return dict(self._client.fetch(uids, items))
+                status, answers = imap.uid("FETCH", _joined(uids), f"({' '.join(items)})")
+                if status != "OK":
+                    raise imap.error(answers[0].decode(errors="replace"))
+                return list(filter(None, answers))
         except RefusedError as error:
             if login.is_passing(error):
                 raise
         if len(uids) == 1:
-            return {}
+            return []
         # Some servers refuse the whole command for the sake of one mail.
         half = len(uids) // 2
-        return self.fetch(uids[:half], items) | self.fetch(uids[half:], items)
+        return self.fetch(uids[:half], items) + self.fetch(uids[half:], items)
 
     def move(self, uids: Sequence[int], folder: str) -> None:
         """Move mail from the open folder, or only copy it if the server has no MOVE."""
@@ -169,3 +173,7 @@ def batches(uids: Iterable[int]) -> Iterator[list[int]]:
     """The UIDs, as many at a time as one command takes."""
     rest = iter(uids)
     return iter(lambda: list(islice(rest, MAX_UIDS)), [])
+
+
+def _joined(uids: Sequence[int]) -> str:
+    return ",".join(map(str, uids))

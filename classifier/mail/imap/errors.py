@@ -10,8 +10,8 @@ from classifier.printable import excerpt
 
 # Characters of a server's own words in one of our messages.
 _MAX_QUOTED = 200
-# What IMAPClient lets out on an answer that it cannot parse, as a mail's odd structure can cause.
-_UNREADABLE = (ValueError, LookupError, TypeError, RecursionError)
+# What IMAPClient lets out on an answer that it cannot parse.
+_UNREADABLE = (ValueError, LookupError, TypeError)
 # How imaplib shows some of the server's answers.
 _BYTES = re.compile(r"""^b(['"])(.*)\1$""")
 

@@ -64,6 +64,7 @@ def move(account: ImapAccount, copies: Sequence[Copy], source: str, sweep: int) 
                     raise
             else:
                 yield from settle(account, interrupted=False)
+                _give_up(account, [fingerprints[uid] for uid in waiting])
                 break
 
 
@@ -85,6 +86,16 @@ def settle(account: ImapAccount, *, interrupted: bool = True) -> list[bytes]:
     ledger.note("journal", None)
     ledger.commit()
     return [raw for _, raw in account.mails(journal.target, moved)]
+
+
+def _give_up(account: ImapAccount, fingerprints: list[bytes]) -> None:
+    """Leave the mail that the server claims to have moved, but whose copy we did not find.
+
+    Trying again could add one more copy with every sweep.
+    """
+    ledger = account.ledger
+    ledger.set_fate([each for each in fingerprints if ledger.fate(each) is Fate.NEW], Fate.LEFT)
+    ledger.commit()
 
 
 def _movable(account: ImapAccount, source: str, uids: list[int]) -> list[int]:

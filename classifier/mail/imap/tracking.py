@@ -1,13 +1,13 @@
 """Following a mail from folder to folder, although each move gives it a new UID."""
 
 import re
-from hashlib import blake2b
+from hashlib import sha256
 from typing import NamedTuple
 
 from classifier.mail.imap.ledger import Copy, Fate, Ledger
 from classifier.readers.mailboxes.roles import Role
 
-_FIELD = re.compile(rb"^(?:received|message-id|from|date|subject):.*(?:\n[ \t].*)*", re.I | re.M)
+_FIELD = re.compile(rb"\n(?:received|message-id|from|date|subject):.*+(?:\n[ \t].*+)*+", re.I)
 # Bytes of the body that are hashed. They tell mails apart, and every fetch includes them.
 _BODY_BYTES = 65536
 
@@ -18,7 +18,8 @@ def fingerprint(raw: bytes) -> bytes:
     Unlike the store's identity it covers the route, so a mail that is sent again is a new one.
     """
     head, _, body = raw.partition(b"\r\n\r\n")
-    return blake2b(b"".join([*_FIELD.findall(head), body[:_BODY_BYTES]]), digest_size=16).digest()
+    fields = _FIELD.findall(b"\n%s\r" % head)
+    return sha256(b"".join([*fields, body[:_BODY_BYTES]])).digest()[:16]
 
 
 class Start(NamedTuple):

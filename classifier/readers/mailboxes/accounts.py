@@ -6,7 +6,7 @@ from pathlib import Path
 
 from classifier.files import PathLike
 from classifier.labels import same
-from classifier.readers.mailboxes import maildir, mbox, roles, takeout, tree
+from classifier.readers.mailboxes import apple, maildir, mbox, roles, takeout, tree
 from classifier.readers.mailboxes.account import Account, Entry, Folder, Mailbox
 from classifier.readers.mailboxes.marks import Marks
 from classifier.readers.mailboxes.roles import Role
@@ -48,6 +48,8 @@ def find(
         while any(name == other.name for other in mailboxes):  # As "Work" and "Work.mbox" are.
             name += "+"
         role = Role.JUNK if is_named else roles.of_path(names)
+        if role is Role.VIEW and isinstance(mailbox, apple.AppleMailbox):
+            role = Role.HAM  # Mail may keep Gmail's ham only in All Mail, which has no spam.
         mailboxes[Folder(name, role, str(place))] = mailbox
     return LocalAccount(str(root), mailboxes)
 

@@ -59,7 +59,7 @@ LAYOUTS = {
         "V10/A1/INBOX.mbox/B2/Data/Messages/5.emlx": emlx(letter("spam", 2), flags=3),
         "V10/A1/INBOX.mbox/B2/Data/Attachments/1/2/forwarded.emlx": emlx(letter("spam", 3)),
         "V10/A1/INBOX.mbox/Junk.mbox/B2/Data/1/Messages/2.emlx": emlx(SPAM),
-        "V10/A1/Work.mbox/B2/Data/Messages/3.partial.emlx": emlx(TWO),
+        "V10/A1/[Gmail].mbox/All Mail.mbox/B2/Data/Messages/3.partial.emlx": emlx(TWO),
         "V10/MailData/Envelope Index": b"SQLite format 3\0",
     },
     "Apple Mail's export": {
