@@ -7,11 +7,15 @@ from classifier.errors import IllegalArgumentException
 TLS_PORT = 993
 
 
+def _lower(host: str) -> str:
+    return host.lower()
+
+
 @frozen(kw_only=True)
 class Settings:
     """An IMAP account. With neither command, its password is in the system's keyring."""
 
-    host: str = field(converter=str.lower)
+    host: str = field(converter=_lower)
     user: str
     #: TLS starts with the first byte, or on port 143 with STARTTLS.
     port: int = TLS_PORT

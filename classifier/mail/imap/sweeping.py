@@ -102,14 +102,16 @@ class Sweeper:
 
     def _move(self, spam: list[Copy], dry_run: bool) -> int:
         account = self.account
+        raws: Iterator[bytes]
         if dry_run:
             raws = (raw for _, raw in account.mails(INBOX, spam))
         else:
             number = (account.ledger.recall("last sweep") or 0) + 1
             raws = moving.move(account, spam, INBOX, number)
         count = 0
-        for count, raw in enumerate(raws, 1):  # noqa: B007
+        for raw in raws:
             self.report(Move.of(account.junk, raw))
+            count += 1
         return count
 
 

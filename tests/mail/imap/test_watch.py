@@ -2,11 +2,14 @@
 
 import os
 import signal
+import socket
 import time
 
 import pytest
 
-from classifier.mail.imap import login, watching
+from classifier.mail import Inbox
+from classifier.mail.imap import HostedMailbox, login, watching
+from classifier.mail.imap.connection import Connection
 from tests.mail import dovecot
 from tests.mail.imap.hosted import ham, spam
 from tests.mail.imap.relay import Relay
@@ -59,6 +62,25 @@ def test_it_moves_spam_as_it_comes_until_it_is_stopped(either, watch):
     os.kill(running.pid, signal.SIGINT)
     assert running.status() == 0
     assert either.mails("Junk")[25:] == [spam(100), spam(101)]
+
+
+def test_from_python_it_reports_each_move_and_each_lost_connection(either, watch, monkeypatch):
+    def stop(move):
+        raise KeyboardInterrupt(move.sender)
+
+    def wait_after_an_event(connection, seconds):
+        next(events, lambda _: None)(connection)
+        return original(connection, seconds)
+
+    def cut(connection):
+        socket.socket.shutdown(connection._client.socket(), socket.SHUT_RDWR)
+
+    events = iter([lambda _: None, cut, lambda _: either.deliver(spam(100))])
+    original, notes = Connection.wait, []
+    monkeypatch.setattr(Connection, "wait", wait_after_an_event)
+    with pytest.raises(KeyboardInterrupt, match="sender100@"):
+        HostedMailbox(Inbox(either.store), stop, notes.append).watch()
+    assert [note.partition(":")[0] for note in notes[1:]] == ["Will try again", "Watching again."]
 
 
 def test_it_says_once_that_it_holds_back_a_flood_and_carries_on(connected, watch):
