@@ -5,7 +5,9 @@ import re
 from typing import NamedTuple
 
 # Mail pads the count with spaces to ten characters. A header field follows it.
-_COUNT = re.compile(rb"(?=[\d ]{10}\n|\d+ *\n(?:Return-Path|Received|From):)(\d{1,10}) *\n(?=\S+:)")
+_COUNT = re.compile(
+    rb"(?=[\d ]{10,}[\r\n]|\d+\s+(?:Return-Path|Received|From):)\d{1,10} *(?:\r\n?|\n)(?=\S+:)"
+)
 _INTEGER = re.compile(rb"<key>(flags|date-received)</key>\s*<(?:integer|real)>(\d{1,20})")
 _READ, _DELETED, _ANSWERED, _FLAGGED = 0x1, 0x2, 0x4, 0x10
 # The end of a file, which holds all of any usual property list.
@@ -26,9 +28,11 @@ def recognises(head: bytes) -> bool:
 
 
 def mail(data: bytes) -> bytes:
-    """The raw mail in a file that `recognises` accepts."""
-    count, _, rest = data.partition(b"\n")
-    return rest[: int(count)]
+    """The raw mail in the file. The count is ignored, since new line ends make it wrong."""
+    count = _COUNT.match(data)
+    rest = data[count.end() :] if count else data
+    raw, found, last = rest.rpartition(b"<?xml")
+    return raw if found and b"<plist" in last else rest
 
 
 def properties(path: str) -> Properties:

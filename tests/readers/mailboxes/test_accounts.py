@@ -18,7 +18,7 @@ def mbox(*raws):
 
 
 def emlx(raw, flags=1):
-    plist = b"<plist><dict><key>flags</key><integer>%d</integer></dict></plist>" % flags
+    plist = b"<?xml?><plist><dict><key>flags</key><integer>%d</integer></dict></plist>" % flags
     return b"%-10d\n%s%s" % (len(raw), raw, plist)
 
 

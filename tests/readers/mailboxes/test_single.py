@@ -62,6 +62,13 @@ def test_other_programs_files_read_as_their_mail(name, texts, options):
     assert not any("plist" in each or "Received:" in each for each in contents)
 
 
+@pytest.mark.parametrize("end", [b"\r\n", b"\r"])
+def test_an_emlx_file_may_have_been_given_other_line_ends(end):
+    data = (CASES / "apple-base64.emlx").read_bytes()
+    mail = data[11 : 11 + 347]
+    assert single.unwrap(data.replace(b"\n", end), "a.emlx") == mail.replace(b"\n", end)
+
+
 def test_dovecots_compression_is_undone(packed, tmp_path):
     assert len(packed) < len(MAIL) / 10
     mails, notes = read_maildir(tmp_path, packed, packed[:-9])
