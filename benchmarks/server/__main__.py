@@ -9,8 +9,9 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import cycle, takewhile
 from pathlib import Path
 
@@ -31,6 +32,8 @@ _OWN_HAMS, _OWN_SPAMS, _CORRECTIONS = 400, 100, 10
 _SPAMD_STEP = 20
 # Each client's pause between mails on a busy server. Together they send 5 million a day.
 _PAUSE_SECONDS = 0.25
+# Many times what the training takes on an idle core.
+_TRAINING_TIMEOUT_SECONDS = 300
 _JUDGED = re.compile(rb"EX_OK\r\nSpam: (?:True|False) ; ")
 
 
@@ -69,9 +72,13 @@ def users(train: Mails, test: Mails, work: Path) -> None:
 
     active, anyone = checks([0]), checks(range(_USERS))
 
-    def row(name: str, answers: list[Answer], rate: float) -> list[str]:
+    def row(name: str, send: Callable[[], tuple[list[Answer], float]]) -> list[str]:
+        with usage.watching() as readings:
+            answers, rate = send()
+        megabytes, files = map(max, zip(*readings, strict=True))
         failed = sum(not _JUDGED.search(answer.reply) for answer in answers)
-        return [name, f"{rate:,.0f}", median(answers), f"{failed} of {len(answers):,}"]
+        speed = [f"{rate:,.0f}", median(answers)]
+        return [name, *speed, f"{failed} of {len(answers):,}", f"{megabytes:.0f} MB", f"{files}"]
 
     def rows(path: Path) -> Iterator[list[str]]:
         for who, requests in [
@@ -79,30 +86,18 @@ def users(train: Mails, test: Mails, work: Path) -> None:
             ("those with only corrections", checks(range(1, _USERS, 2))),
             ("an active user", active),
         ]:
-            yield row(f"{_CLIENTS} clients, {who}", *send_all(path, requests, _CLIENTS))
-        yield row("One client, an active user", *send_all(path, active, 1))
-        yield row(f"The same, beside {_CLIENTS - 1} other clients", *_beside(path, active, anyone))
-        # A store that lacks its model needs full training, which one TELL sets off.
-        large = shutil.copytree(shared, folder / "large", ignore=shutil.ignore_patterns("model"))
-        Inbox(large).learn((Record("", label, mail) for label, mail in test), train=False)
-        tell = spamc_request("TELL", b"\nNew.", "large", "Message-class: ham\r\nSet: local\r\n")
-        send_all(path, [tell], 1)
-        deadline = time.monotonic() + 60
-        training = takewhile(
-            lambda _: not (large / "model").exists() and time.monotonic() < deadline, cycle(active)
-        )
-        answers, rate = send_all(path, training, 1)
-        if not (large / "model").exists():
-            raise RuntimeError("the store was not trained")
-        yield row(f"The same, while a store of {len(train) + len(test):,} trains", answers, rate)
+            yield row(f"{_CLIENTS} clients, {who}", partial(send_all, path, requests, _CLIENTS))
+        yield row("One client, an active user", partial(send_all, path, active, 1))
+        yield row(f"The same, beside {_CLIENTS - 1} others", partial(_beside, path, active, anyone))
+        large = Inbox(folder / "large")
+        large.learn((Record("", label, mail) for label, mail in [*train, *test]), train=False)
+        name = f"The same, while {len(train) + len(test):,} mails train"
+        yield row(name, partial(_while_training, path, active, large.directory))
 
     with servers.ours(shared, "--user-stores", folder / "%u", "--allow-tell") as path:
-        header = [f"{_USERS:,} users' stores", "Mails a second", "Median CHECK", "Failed"]
-        with usage.watching() as readings:
-            print_table(header, rows(path))
-    megabytes, files = map(max, zip(*readings, strict=True))
-    header = ["Peak memory of all processes, with training", "Most open files in one process"]
-    print_table(header, [[f"{megabytes:.0f} MB", files]])
+        speed = ["Mails a second", "Median CHECK"]
+        taken = ["Memory of all processes", "Most open files in one"]
+        print_table([f"{_USERS:,} users' stores", *speed, "Failed", *taken], rows(path))
     if "classifier: " in (log := shared.with_suffix(".log").read_text()):
         raise RuntimeError(f"the server had trouble: {re.findall('classifier: .*', log)}")
 
@@ -137,6 +132,20 @@ def _beside(path: Path, timed: list[bytes], others: list[bytes]) -> tuple[list[A
         finally:
             done.set()
             list(sending)
+
+
+def _while_training(path: Path, timed: list[bytes], store: Path) -> tuple[list[Answer], float]:
+    """One client's answers, from the TELL that sets off a store's first training to its end."""
+    fields = "Message-class: ham\r\nSet: local\r\n"
+    send_all(path, [spamc_request("TELL", b"\nNew.", store.name, fields)], 1)
+    model, deadline = store / "model", time.monotonic() + _TRAINING_TIMEOUT_SECONDS
+    meanwhile = takewhile(
+        lambda _: not model.exists() and time.monotonic() < deadline, cycle(timed)
+    )
+    answered = send_all(path, meanwhile, 1)
+    if not model.exists():
+        raise RuntimeError("the store was not trained")
+    return answered
 
 
 def main() -> None:
