@@ -26,6 +26,8 @@ _Out = TypeVar("_Out")
 _MIN_BATCH_SECONDS = 0.008
 # Batches under way for each worker: enough to keep it busy, few enough to bound memory.
 _BACKLOG = 3
+# Windows cannot wait on more processes than this.
+_MAX_WORKERS = 61
 # Long enough for a scheduler that is just starting.
 _CONNECT_TIMEOUT_SECONDS = 10
 
@@ -108,7 +110,9 @@ def _in_order(
 
 
 def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, _MAX_WORKERS)
 
 
 def _connect(address: str) -> Any:

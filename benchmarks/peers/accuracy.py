@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.measure import Run, print_table
 from benchmarks.peers.contenders import ALL, NGRAM, UNCALIBRATED, Answer, Contender, run
-from benchmarks.peers.tasks import NAMES, Part, originals
+from benchmarks.peers.tasks import Part, originals
 
 BINS = 10
 
@@ -53,9 +53,9 @@ def contest(contender: Contender, train: Part, test: Part) -> Result:
     return result
 
 
-def report(tasks: Path) -> None:
+def report(tasks: Path, names: Sequence[str]) -> None:
     results = {}
-    for name in NAMES:
+    for name in names:
         train, test = map(Part.of, originals(tasks, name))
         results[name] = [contest(contender, train, test) for contender in ALL]
     header = ["Task", *(contender.name for contender in ALL)]
@@ -79,8 +79,8 @@ def report(tasks: Path) -> None:
         if contender not in UNCALIBRATED
     }
     columns = [[f"{gap:.4f}" for gap in [*each, fmean(each)]] for each in gaps.values()]
-    names = [*(f"`{name}`" for name in NAMES), "Mean"]
-    print_table(["Task", *gaps], zip(names, *columns, strict=True))
+    titles = [*(f"`{name}`" for name in names), "Mean"]
+    print_table(["Task", *gaps], zip(titles, *columns, strict=True))
 
     print("Training\n")
     print_table(header, rows(lambda result: result.training))

@@ -1,6 +1,7 @@
 """The peers that are libraries, as a program: `... NAME train|score TABLE MODEL`.
 
 `score` prints each row's label and a number that is above zero for spam.
+`... NAME test TRAINING_TABLE TABLE` trains a scikit-learn peer and prints its number of errors.
 """
 
 import math
@@ -18,7 +19,7 @@ _TOKEN = re.compile(r"\w+|[^\w\s]")
 
 def train(name: str, labels: Sequence[str], texts: Sequence[str], model: Path) -> None:
     if name != "fastText":
-        model.write_bytes(pickle.dumps(_pipeline(name).fit(texts, labels)))
+        model.write_bytes(pickle.dumps(pipeline(name).fit(texts, labels)))
         return
     import fasttext
 
@@ -38,13 +39,13 @@ def score(name: str, texts: Sequence[str], model: Path) -> list[float]:
         answers = (predict(_tokens(text) + "\n", 2, 0.0, "strict") for text in texts)
         chances = ({label: chance for chance, label in answer} for answer in answers)
         return [math.log(each["__label__spam"] / each["__label__ham"]) for each in chances]
-    pipeline = pickle.loads(model.read_bytes())
+    fitted = pickle.loads(model.read_bytes())
     if name == "Naive Bayes":
-        return [spam - ham for ham, spam in pipeline.predict_log_proba(texts)]
-    return list(pipeline.decision_function(texts))
+        return [spam - ham for ham, spam in fitted.predict_log_proba(texts)]
+    return list(fitted.decision_function(texts))
 
 
-def _pipeline(name: str) -> Any:
+def pipeline(name: str) -> Any:
     from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
     from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
@@ -62,12 +63,15 @@ def _tokens(text: str) -> str:
     return " ".join(_TOKEN.findall(text.lower()))
 
 
-def main(name: str, action: str, table: str, model: str) -> None:
+def main(name: str, action: str, table: str, other: str) -> None:
     labels, texts = zip(*read_table(Path(table)), strict=True)
     if action == "train":
-        train(name, labels, texts, Path(model))
+        train(name, labels, texts, Path(other))
+    elif action == "test":
+        truth, unseen = zip(*read_table(Path(other)), strict=True)
+        print((pipeline(name).fit(texts, labels).predict(unseen) != truth).sum())
     else:
-        for label, number in zip(labels, score(name, texts, Path(model)), strict=True):
+        for label, number in zip(labels, score(name, texts, Path(other)), strict=True):
             print(label, number)
 
 

@@ -1,13 +1,19 @@
-"""The seven tasks, in each of the forms that the contenders read."""
+"""The tasks, in each of the forms that the contenders read."""
 
 import csv
 import random
+import subprocess
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from attrs import frozen
 
+from benchmarks.measure import CORPORA
+
 RAW_MAIL = "spamassassin"
+# The same mail, under the long headers of a hosted mailbox.
+HOSTED = "hosted"
 NAMES = ("course", "sms", "youtube", "enron1", "enron2", "enron4", RAW_MAIL)
 LABELS = ("ham", "spam")
 # What turns a table's text into a mail for bogofilter.
@@ -41,8 +47,11 @@ class Part:
 
 
 def originals(tasks: Path, name: str) -> tuple[Path, Path]:
-    """A task's training set and test set, as published."""
-    suffix = "" if name == RAW_MAIL else ".csv"
+    """A task's training set and test set, as published. The hosted ones are made on first use."""
+    if name == HOSTED and not (tasks / name).exists():
+        reroute = [sys.executable, str(CORPORA.parent / "tools/reroute.py")]
+        subprocess.run([*reroute, tasks / RAW_MAIL, tasks / HOSTED], check=True)
+    suffix = "" if name in (RAW_MAIL, HOSTED) else ".csv"
     return tasks / name / f"train{suffix}", tasks / name / f"test{suffix}"
 
 
