@@ -14,6 +14,8 @@ _WORK_BUDGET = 1_000_000_000
 # What a part, and a byte of its header, cost beside a byte searched.
 _PART_COST, _HEAD_BYTE_COST = 10_000, 50
 _MAX_PARTS = _WORK_BUDGET // _PART_COST
+# Each may double the parts that are read, so only this many ambiguous headers are read both ways.
+_MAX_SECOND_READINGS = 10
 # Real mail has three at most. Of more, only the last are looked at to find the one shown.
 _MAX_ALTERNATIVES = 10
 # In bytes. The standard allows a boundary 70.
@@ -30,11 +32,11 @@ def walk(mail: Part) -> Iterator[Part]:
     """The mail and every part in it, however deep. Alternatives come last to first.
 
     Each has the type that it is read as, which `media` tells from its name and first bytes too.
-    One whose header is ambiguous comes twice, with the first fields and with the last.
+    One whose header is ambiguous comes again at the end, with the last of each repeated field.
     A container that cannot be opened is given as `text/plain`.
     """
-    budget = _WORK_BUDGET
-    #: Each part, and whether it lies in one that is shown only on request.
+    budget, second_readings = _WORK_BUDGET, 0
+    # Each part, and whether it lies in one that is shown only on request.
     waiting: list[tuple[Part | bytes, bool]] = [(mail, False)]
     while waiting:
         part, is_aside = waiting.pop()
@@ -43,10 +45,10 @@ def walk(mail: Part) -> Iterator[Part]:
         budget -= _PART_COST + _HEAD_BYTE_COST * part.head_size
         if part.head_size >= mime.MAX_HEAD:
             part = _past_long_header(part)
-        if part.is_ambiguous:
+        if part.is_ambiguous and second_readings < _MAX_SECOND_READINGS:
+            second_readings += 1
             other = evolve(mime.of_fields(part.fields[::-1], part.body), is_ambiguous=False)
-            waiting.append((other, is_aside))
-            budget -= len(part.body)
+            waiting.insert(0, (other, is_aside))
         part = _as_opened(part, is_aside)
         if part.type.startswith((b"multipart/", b"message/")):
             budget -= len(part.body)

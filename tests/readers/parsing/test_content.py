@@ -80,6 +80,7 @@ def test_the_end_of_an_overlong_field_follows_the_body(field):
         b"Content-Type: (%s) text/html\n\n%s" % (PROSE * 2, PAGE),
         b"Content-Type: image/png\nContent-Type: text/plain\n\nbuy cheap pills",
         b"Content-Transfer-Encoding: 7bit\n" + BASE64 + PILLS,
+        mixed(b"Content-Type: message/rfc822\nSubject: a\nSubject: b\n\n" * 40, BASE64 + PILLS),
         b"Subject: hello\nSubject: buy cheap pills\n\n",
         b"Content-Transfer-Encoding: base64 (not quoted-printable)\n\n" + PILLS,
         BASE64 + b"! ".join(PILLS[n : n + 3] for n in range(0, len(PILLS), 3)),
@@ -91,7 +92,7 @@ def test_the_end_of_an_overlong_field_follows_the_body(field):
         mixed(BASE64 + PILLS).replace(b"--b", b'--a"b').replace(b"=b", b'="a\\"b"'),
         b"Content-Type: a/b; name*1*=%20pills; name*0*=utf-8'en'buy%20cheap\n\n",
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_no_trick_of_structure_or_encoding_hides_the_text(raw):
     assert "buy cheap pills" in read(raw)
