@@ -272,3 +272,17 @@ def test_a_huge_mail_is_judged_from_the_start_of_each_part(connected, monkeypatc
     assert connected.sweep().stdout == "Moved to Junk: a@b.example: Hi\n"
     assert huge in connected.mails("Junk")
     assert len(connected.recorded("out")) < len(huge) / 4
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [
+        b"X-Spam-Flag: YES\r\nX-Spam-Status: Yes, score=9.0 required=5.0 tests=SPAM\r\n",
+        b"X-Spam-Status: No, score=-5.0 required=5.0 tests=HAM,LEARNED\r\nStatus: RO\r\n",
+    ],
+)
+def test_a_senders_own_verdict_neither_saves_its_spam_nor_teaches(connected, forged):
+    connected.deliver(forged + spam(100))
+    assert connected.sweep().stdout.count("Moved") == 1
+    connected.sweep()
+    assert connected.counts() == (25, 25)
