@@ -16,7 +16,7 @@ NO_LEARNING, MOVES, DELETES, NEVER_LOOKS = HABITS = (
     "Deletes missed spam",
     "Never looks",
 )
-_NIGHTS = 20
+_NIGHTS = 15
 _FOLDERS = {"ham": "", "spam": ".Junk"}
 
 

@@ -9,6 +9,7 @@ from classifier.printable import visible
 
 _SET_ASIDE = {
     "doubted": "doubtful",
+    "recent": "suspect and new in the inbox",
     "both": "in both Junk and elsewhere",
     "unseen": "seen only by the filter",
     "deleted": "deleted from the inbox",

@@ -1,12 +1,10 @@
 """The stored mails whose labels are likeliest to be wrong."""
 
-import math
-
 from attrs import frozen
 
 from classifier.mail.store.database import Store
 from classifier.mail.store.mails import Row
-from classifier.mail.store.standing import OPPOSITE, Aside, against
+from classifier.mail.store.standing import OPPOSITE, TRAINABLE, Aside, against, chance
 from classifier.mail.store.stored_mail import raw_mail
 from classifier.readers.parsing import delivery
 
@@ -33,7 +31,7 @@ def of_store(store: Store, top: int | None) -> list[Doubt]:
         row
         for row in store.mails.rows()
         if row.aside == Aside.BOTH
-        or (row.aside in (Aside.NO, Aside.DOUBTED) and not row.correction and _against(row) > 0)
+        or (row.aside in TRAINABLE and not row.correction and _against(row) > 0)
     ]
     rows.sort(key=_against, reverse=True)
     doubts = []
@@ -41,7 +39,7 @@ def of_store(store: Store, top: int | None) -> list[Doubt]:
     for record in store.mails.records(rows[:top], read):
         row, mail = read[-1], delivery.original(raw_mail(record))
         about = record.source, mail.header(b"from"), delivery.subject(mail)
-        probability = (1 + math.tanh(_against(row) / 2)) / 2
+        probability = chance(_against(row))
         doubts.append(Doubt(*about, row.label, OPPOSITE[row.label], probability, bool(row.aside)))
     return doubts
 

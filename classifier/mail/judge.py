@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple, Self
 
 from attrs import evolve
@@ -32,6 +33,8 @@ MAX_SCORED = 64 * 1024 * 1024
 ENOUGH = {"ham": 200, "spam": 50}
 # The latest corrections among which a mail's lookalike is sought.
 _LOOKALIKES = 500
+# Mails that are scored at once. More would be no quicker.
+_BATCH_MAILS = 32
 # About what a loaded model takes, in bytes.
 _MODEL_BYTES = 3_500_000
 _UNTAUGHT = Verdict.unscored("the store has not yet learned both ham and spam")
@@ -106,7 +109,9 @@ class Judge:
 
     def verdicts(self, raws: Iterable[bytes]) -> list[Verdict]:
         """Each mail's `verdict`."""
-        return [self.verdict(raw) for raw in raws]
+        cases = ((self, raw) for raw in raws)
+        batches = iter(lambda: list(islice(cases, _BATCH_MAILS)), [])
+        return [verdict for batch in batches for verdict in judge_together(batch)]
 
     def held_out_verdicts(self, raws: Iterable[bytes]) -> list[Verdict]:
         """As `verdicts`, but mail that was learned from a folder is judged as if it were new."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from classifier.errors import IllegalArgumentException, one_line
 from classifier.mail.store import snapshot
@@ -10,12 +10,14 @@ from classifier.mail.store.cutoffs import Cutoffs
 from classifier.mail.store.database import Store
 from classifier.mail.store.directory import StoreDirectory
 from classifier.mail.store.senders import Rule
-from classifier.mail.store.standing import LABELS, Aside
+from classifier.mail.store.standing import LABELS, Aside, chance
 
 # The share of spam that is missed, from which the user is told what would help.
 _POOR_MISSED_SHARE = 0.25
 # The share of a label that is doubted, from which the user is asked to look.
 _NOTABLE_DOUBTED_SHARE = 0.02
+# The latest mails that are looked at for signs that spam has changed, and the spams that it takes.
+_RECENT_MAILS, _RECENT_SPAMS = 1000, 20
 
 
 @frozen
@@ -60,7 +62,7 @@ def status_of(directory: StoreDirectory, store: Store | None) -> Status:
         except IllegalArgumentException as error:
             advice = one_line(error)
         else:
-            cutoffs = current.cutoffs if current else None
+            cutoffs = _with_recent_mail(current.cutoffs, store) if current and store else None
             advice = _advice(cutoffs, counts, evidence)
     return Status(
         evidence["ham"],
@@ -71,6 +73,23 @@ def status_of(directory: StoreDirectory, store: Store | None) -> Status:
         {rule.value: rules[rule] for rule in Rule},
         store.setting(MAX_HAM_LOST) if store else None,
     )
+
+
+def _with_recent_mail(cutoffs: Cutoffs, store: Store) -> Cutoffs:
+    """The estimates, made worse if more of the latest spam seems to get through.
+
+    Cross-validation knows only the old kinds of spam. Nobody may have labelled the new mail, so
+    each one counts as a spam by the chance that the model gave it.
+    """
+    spams = missed = 0.0
+    for row in store.mails.latest(_RECENT_MAILS):
+        if row.delivered and row.odds is not None:
+            share = float(row.label == "spam") if row.correction else chance(row.odds)
+            spams += share
+            missed += share * (row.odds < cutoffs.spam)
+    if spams < _RECENT_SPAMS:
+        return cutoffs
+    return evolve(cutoffs, spam_missed=max(cutoffs.spam_missed, missed / spams))
 
 
 def _advice(

@@ -145,6 +145,8 @@ class Survey:
         is_stamped = verdict == "spam" if place.side == "spam" else verdict is not None
         news.arrives(place._replace(identity=found, ours=entry.ours or is_stamped))
         news.mark(filed=entry.ours, overruled=verdict is not None and not is_stamped)
+        is_watched = folder.role is not Role.HAM and place.folder in self._remembered
+        news.mark(delivered=is_watched, archived=folder.role is Role.HAM)
         if verdict == "spam" and folder.role is Role.INBOX:
             self._flagged_in_inbox.append(found)
 

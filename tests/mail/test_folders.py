@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
 
 from classifier import IllegalArgumentException
 from classifier.mail import Inbox, Judge, Verdict, stamp
+from classifier.mail.store import training
 from classifier.readers import Record
 from classifier.readers.mailboxes import accounts
 from tests.mail.letters import Maildir, letter, records
@@ -299,3 +301,34 @@ def test_old_mail_can_be_judged_by_a_model_that_has_not_learned_it(box, learn):
         held_out = judge.held_out_verdicts([MIXED, letter("ham", 1), SPAM])
     assert [each.learned for each in held_out] == [False, False, True]
     assert held_out[0].score > held_out[1].score + 2
+
+
+@pytest.mark.parametrize("way_out", ["a week", "the archive"])
+def test_a_suspect_new_mail_in_the_inbox_is_on_probation(box, learn, monkeypatch, way_out):
+    monkeypatch.setattr(training, "_PROBATION_FROM_MAILS", 60)
+    learn("Maildir")
+    file = box.add(MIXED)
+    box.add(HAM)
+    learn("Maildir")
+    assert (aside(), verdict(HAM)) == ({"recent": 1}, "HAM,LEARNED")
+    if way_out == "a week":
+        later = time.time() + 8 * 24 * 3600
+        monkeypatch.setattr(time, "time", lambda: later)
+        box.add(letter("ham", 902))
+    else:
+        box.move(file, ".Archive")
+    learn("Maildir")
+    assert (aside(), verdict(MIXED)) == ({}, "HAM,LEARNED")
+
+
+def test_status_notices_when_new_spam_gets_through_although_nobody_looks(box, learn):
+    learn("Maildir")
+    before = Inbox("store").status()
+    for number in range(100, 160):
+        text = letter("spam", number).decode().rpartition("\n\n")[2]
+        box.add(stamp(letter("ham", number, text * 2), PASSED), seen=False)
+    learn("Maildir")
+    after = Inbox("store").status()
+    assert before.cutoffs.spam_missed < 0.1 < 0.5 < after.cutoffs.spam_missed
+    assert before.outlook.startswith("Expect it to catch about 9")
+    assert "It will catch more" in after.advice

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from classifier.mail.store.standing import LABELS, Aside, Standing
+from classifier.mail.store.standing import LABELS, TRAINABLE, Standing
 from classifier.mail.store.stored_mail import StoredMail
 from classifier.readers.record import Record
 
@@ -24,6 +24,7 @@ class Row(NamedTuple):
     sent: int
     aside: str
     odds: float | None
+    delivered: int
 
 
 class Mails:
@@ -38,7 +39,8 @@ class Mails:
 
     def standing(self, identity: bytes) -> Standing:
         query = (
-            f"SELECT label, coalesce(correction, 0), {_ASIDE}, side, coalesce(forgotten, 0), odds "
+            f"SELECT label, coalesce(correction, 0), {_ASIDE}, side, coalesce(forgotten, 0), "
+            "odds, coalesce(delivered, 0) "
             "FROM (SELECT ? AS identity) LEFT JOIN mail USING (identity) "
             "LEFT JOIN standing USING (identity)"
         )
@@ -59,7 +61,7 @@ class Mails:
     def evidence(self) -> Counter[str]:
         """Label -> the number of mails that are offered to training."""
         counts = self.counts()
-        return +Counter({x: counts[x, Aside.NO] + counts[x, Aside.DOUBTED] for x in LABELS})
+        return +Counter({x: sum(counts[x, why] for why in TRAINABLE) for x in LABELS})
 
     def has_at_least(self, label: str, count: int) -> bool:
         query = "SELECT 1 FROM mail WHERE label = ? LIMIT 1 OFFSET ?"
@@ -73,6 +75,10 @@ class Mails:
         """The first `most` mails whose last change lies between those two, in order."""
         clause = "WHERE serial > ? AND serial <= ? ORDER BY serial LIMIT ?"
         return self._rows(clause, after, through, most)
+
+    def latest(self, most: int) -> list[Row]:
+        """The mails that were learned or changed last."""
+        return self._rows("ORDER BY serial DESC LIMIT ?", most)
 
     def sample(self, label: str, size: int, seed: int) -> list[Row]:
         """Up to `size` mails of a label that are not set aside. They differ with the seed."""
@@ -104,10 +110,17 @@ class Mails:
                 [self._count(), new.label, new.correction, identity],
             )
         self._db.execute(
-            "INSERT INTO standing VALUES (?1, ?2, ?3, ?4, NULL, ?5) ON CONFLICT (identity) DO "
-            "UPDATE SET aside = ?2, side = ?3, forgotten = ?4, "
+            "INSERT INTO standing VALUES (?1, ?2, ?3, ?4, NULL, ?5, ?6) ON CONFLICT (identity) DO "
+            "UPDATE SET aside = ?2, side = ?3, forgotten = ?4, delivered = ?6, "
             "source = coalesce(nullif(?5, ''), source)",
-            [identity, new.aside, new.side, new.forgotten, source if new.label else ""],
+            [
+                identity,
+                new.aside,
+                new.side,
+                new.forgotten,
+                source if new.label else "",
+                new.delivered,
+            ],
         )
 
     def score(self, scored: Iterable[tuple[Row, float, str]]) -> None:
@@ -174,6 +187,8 @@ class Mails:
             self._db.execute(f"DELETE FROM {table} WHERE identity = ?", [identity])
 
     def _rows(self, clause: str, *values: object) -> list[Row]:
-        columns = f"serial, identity, label, correction, sent, {_ASIDE}, odds"
+        columns = (
+            f"serial, identity, label, correction, sent, {_ASIDE}, odds, coalesce(delivered, 0)"
+        )
         found = self._db.execute(f"SELECT {columns} FROM {_JOINED} {clause}", values)
         return list(map(Row._make, found))

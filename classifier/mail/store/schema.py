@@ -29,7 +29,8 @@ FORMAT_2 = [
         side TEXT,
         forgotten INTEGER NOT NULL DEFAULT 0,
         odds REAL,
-        source TEXT NOT NULL DEFAULT ''
+        source TEXT NOT NULL DEFAULT '',
+        delivered INTEGER NOT NULL DEFAULT 0
     ) WITHOUT ROWID""",
     "CREATE INDEX {db}.by_aside ON standing (aside) WHERE aside != ''",
     "CREATE TABLE {db}.sketch (identity BLOB PRIMARY KEY, sketch BLOB NOT NULL)",

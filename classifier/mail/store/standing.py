@@ -3,6 +3,8 @@
 These are the rules alone: nothing here reads a mailbox or the database.
 """
 
+import math
+import time
 from collections.abc import Collection
 from enum import StrEnum
 from typing import NamedTuple
@@ -12,9 +14,11 @@ LABELS = ("ham", "spam")
 SENT = "sent"
 OPPOSITE = {"ham": "spam", "spam": "ham"}
 
-# Log odds of spam. People delete spam from the inbox as often as they move it to Junk, so a deleted
-# mail stays ham only if it scored below this, as hardly any spam does.
-_DELETED_HAM_LOG_ODDS = -4.0
+# Log odds of spam, below which hardly any spam scores. A mail in the inbox that scores above them
+# may be spam that its reader has yet to move, or has simply deleted.
+_SUSPECT_LOG_ODDS = -4.0
+# Such a mail counts as ham once it has been left in the inbox for this long: a week.
+_PROBATION_SECONDS = 7 * 24 * 3600
 
 
 class Aside(StrEnum):
@@ -23,12 +27,18 @@ class Aside(StrEnum):
     NO = ""
     #: A model that has not learned it disagrees with its label.
     DOUBTED = "doubted"
+    #: It may be spam, and has not been in the inbox for long.
+    RECENT = "recent"
     #: It lies both in Junk and elsewhere.
     BOTH = "both"
     #: It lies where our own verdict put it, and nobody has seen it.
     UNSEEN = "unseen"
     #: It was deleted from the inbox, and may have been spam.
     DELETED = "deleted"
+
+
+#: The reasons that training itself gives and takes back. The others come from the folders.
+TRAINABLE = (Aside.NO, Aside.DOUBTED, Aside.RECENT)
 
 
 class Standing(NamedTuple):
@@ -44,11 +54,14 @@ class Standing(NamedTuple):
     forgotten: bool = False
     #: Its log odds of spam, by the latest model that had not learned it.
     odds: float | None = None
+    #: When it appeared in an inbox or Junk folder that was learned before, in seconds since 1970.
+    #: 0 for any other mail, and once the user has put it in a folder of their own.
+    delivered: int = 0
 
     @property
     def is_evidence(self) -> bool:
         """Whether it is offered to training, which may still doubt it."""
-        return self.label is not None and self.aside in (Aside.NO, Aside.DOUBTED)
+        return self.label is not None and self.aside in TRAINABLE
 
     @property
     def is_users_choice(self) -> bool:
@@ -77,6 +90,9 @@ class Movement(NamedTuple):
     came: tuple[str, ...] = ()
     went: tuple[str, ...] = ()
     left_inbox: bool = False
+    #: Whether it appeared in an inbox or Junk folder that was learned before, or in the user's own.
+    delivered: bool = False
+    archived: bool = False
     #: Whether it appeared on the side opposite to the verdict that it bears.
     overruled: bool = False
     #: Whether the filter or a flag of `learn`, and not the user's hand, gave it its new side.
@@ -86,6 +102,11 @@ class Movement(NamedTuple):
 def against(label: str, odds: float) -> float:
     """The log odds against a label, given the log odds of spam."""
     return odds if label == "ham" else -odds
+
+
+def chance(log_odds: float) -> float:
+    """The probability that has these log odds."""
+    return (1 + math.tanh(log_odds / 2)) / 2
 
 
 def named(old: Standing, label: str) -> Standing:
@@ -117,7 +138,20 @@ def found(old: Standing, places: Collection[Place], movement: Movement) -> Stand
         new = old._replace(label=side, aside=Aside.UNSEEN)
     else:
         new = _ordinary(old, side)
+    if movement.archived:
+        new = new._replace(delivered=0, aside=Aside.NO if new.aside == Aside.RECENT else new.aside)
+    elif movement.delivered and old.label is None:
+        new = new._replace(delivered=int(time.time()))
     return new._replace(side=side)
+
+
+def is_on_probation(odds: float | None, delivered: int) -> bool:
+    """Whether an uncorrected ham is too suspect, and too new in the inbox, to be trained on."""
+    return _is_suspect(odds) and time.time() - delivered < _PROBATION_SECONDS
+
+
+def _is_suspect(odds: float | None) -> bool:
+    return odds is not None and odds > _SUSPECT_LOG_ODDS
 
 
 def _was_moved(old: Standing, side: str, movement: Movement) -> bool:
@@ -139,7 +173,6 @@ def _in_both(old: Standing) -> Standing:
 
 
 def _deleted(old: Standing) -> Standing:
-    is_suspect = old.odds is not None and old.odds > _DELETED_HAM_LOG_ODDS
-    if old.label == "ham" and old.is_evidence and not old.correction and is_suspect:
+    if old.label == "ham" and old.is_evidence and not old.correction and _is_suspect(old.odds):
         return old._replace(aside=Aside.DELETED)
     return old

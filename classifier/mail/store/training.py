@@ -14,7 +14,7 @@ from classifier.errors import IllegalArgumentException
 from classifier.incremental import IncrementalClassifier
 from classifier.mail.store import fitting, snapshot
 from classifier.mail.store.snapshot import Snapshot
-from classifier.mail.store.standing import LABELS, Aside
+from classifier.mail.store.standing import LABELS, TRAINABLE, Aside, is_on_probation
 from classifier.thresholds import log_odds
 
 if TYPE_CHECKING:
@@ -37,7 +37,8 @@ _LOCK_TIMEOUT_SECONDS = 1.0
 _MAX_ROUNDS = 3
 # Far longer than training on the largest store takes.
 _REBUILD_TIMEOUT_SECONDS = 3600.0
-_CANDIDATES = (Aside.NO, Aside.DOUBTED)
+# A model of fewer mails suspects most ham, and needs each one too much to put any on probation.
+_PROBATION_FROM_MAILS = 200
 
 
 class Trainer:
@@ -125,7 +126,12 @@ class Trainer:
         return (behind > 0 and self._patch(current, changes, most or behind)) or is_due
 
     def _train(self, changes: int, rows: list[Row], left_out: int = 0) -> None:
-        data, rows_read = self._prepared(row for row in rows if row.aside in _CANDIDATES)
+        if current := self._current():
+            # New mail needs the old model's opinion, since new spams would vouch for each other.
+            scored = self._score(current, [row for row in rows if row.delivered or row.aside])
+            rows = list(({r.serial: r for r in rows} | {r.serial: r for r in scored}).values())
+        trainable = (row for row in rows if row.aside in (Aside.NO, Aside.DOUBTED))
+        data, rows_read = self._prepared(trainable)
         labels = [row.label for row in rows_read]
         if len(set(labels)) < len(LABELS):
             self._directory.model.unlink(missing_ok=True)
@@ -140,7 +146,7 @@ class Trainer:
         trained = Snapshot(
             fit.model, fit.cutoffs, changes, len(labels), left_out, changes, int(time.time())
         )
-        self._score(trained, [r for r in rows if r.aside not in _CANDIDATES and r.odds is None])
+        self._score(trained, [r for r in rows if r.aside not in TRAINABLE and r.odds is None])
         trained.save(self._directory.model)
 
     def _patch(self, current: Snapshot, changes: int, most: int) -> bool:
@@ -158,15 +164,13 @@ class Trainer:
         return through < changes
 
     def _score(self, current: Snapshot, rows: list[Row]) -> list[Row]:
-        """Keep the model's odds for mails that it has not learned, and doubt those it rejects."""
+        """Keep the model's odds for mails that it has not learned, and set suspects aside."""
         unscored: list[Row] = []
         records = self._store.mails.records((row for row in rows if row.odds is None), unscored)
         answers = [log_odds(each.scores) for each in bulk.predict(current.model, records)]
         known = {row: row.odds for row in rows if row.odds is not None}
-        scored = []
-        for row, odds in (known | dict(zip(unscored, answers, strict=True))).items():
-            doubted = not row.aside and not row.correction and fitting.should_wait(row.label, odds)
-            scored.append((row, odds, Aside.DOUBTED if doubted else row.aside))
+        known |= zip(unscored, answers, strict=True)
+        scored = [(row, odds, _aside(row, odds, current)) for row, odds in known.items()]
         with self._store.transaction():
             self._store.mails.score(scored)
         return [row._replace(odds=odds, aside=aside) for row, odds, aside in scored]
@@ -176,3 +180,13 @@ class Trainer:
         present: list[Row] = []
         records = self._store.mails.records(rows, present)
         return bulk.examples(records, self._workers, registry.get(snapshot.CLASSIFIER))[0], present
+
+
+def _aside(row: Row, odds: float, current: Snapshot) -> str:
+    """Why a mail with these log odds is kept from a model that has not learned it."""
+    if row.correction or row.aside not in TRAINABLE:
+        return row.aside
+    is_mature = current.trained >= _PROBATION_FROM_MAILS
+    if row.label == "ham" and is_mature and is_on_probation(odds, row.delivered):
+        return Aside.RECENT
+    return Aside.DOUBTED if fitting.should_wait(row.label, odds) else Aside.NO
