@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -141,11 +141,16 @@ class Inbox:
         """Bring the model up to date. In a `hurry`, any long work goes to a background process."""
         from classifier.mail.store import background, training
 
-        if self._directory.database.exists():
-            with database.writing(self._directory.database) as store:
-                is_left = self._trainer(store).refresh(training.QUICK_MAILS if hurry else None)
-            if is_left and hurry:
-                background.start(self._directory)
+        if not self._directory.database.exists():
+            return
+        with database.writing(self._directory.database) as store:
+            if not hurry:
+                self._trainer(store).refresh()
+                return
+            with suppress(MemoryError):  # A mail program may allow little, and the mail is stored.
+                if not self._trainer(store).refresh(training.QUICK_MAILS):
+                    return
+        background.start(self._directory)
 
     def train_in_background(self) -> None:
         """Start `train` in a process of its own, unless that was tried lately. Never raises."""

@@ -1,5 +1,6 @@
 """What a store holds, and how well it can be expected to filter."""
 
+import shlex
 from collections import Counter
 
 from attrs import Factory, evolve, frozen
@@ -63,7 +64,7 @@ def status_of(directory: StoreDirectory, store: Store | None) -> Status:
             advice = one_line(error)
         else:
             cutoffs = _with_recent_mail(current.cutoffs, store) if current and store else None
-            advice = _advice(cutoffs, counts, evidence)
+            advice = _advice(directory, cutoffs, counts, evidence)
     return Status(
         evidence["ham"],
         evidence["spam"],
@@ -93,12 +94,16 @@ def _with_recent_mail(cutoffs: Cutoffs, store: Store) -> Cutoffs:
 
 
 def _advice(
-    cutoffs: Cutoffs | None, counts: Counter[tuple[str, str]], evidence: Counter[str]
+    directory: StoreDirectory,
+    cutoffs: Cutoffs | None,
+    counts: Counter[tuple[str, str]],
+    evidence: Counter[str],
 ) -> str:
     if cutoffs is None:
         return "All mail is unsure, because there is no model; run 'classifier rebuild'."
     if any(counts[x, Aside.DOUBTED] > _NOTABLE_DOUBTED_SHARE * evidence[x] for x in LABELS):
-        return "Some mail seems to lie in the wrong folder; 'classifier audit --store' lists it."
+        command = f"classifier audit --store {shlex.quote(str(directory.path))}"
+        return f"Some mail seems to lie in the wrong folder. To list it, run: {command}"
     if cutoffs.spam_missed > _POOR_MISSED_SHARE:
         return (
             f"It will catch more once it has learned more {min(LABELS, key=evidence.__getitem__)}."

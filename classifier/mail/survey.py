@@ -77,7 +77,7 @@ class Survey:
         self._gone(place for key, place in known.items() if key not in present)
 
     def finish(self, force: bool) -> None:
-        """Settle what needs every folder's news. With `force`, it outranks folders not looked at."""
+        """Settle what needs every folder's news. With `force`, that outranks other folders."""
         self._find_rescued()
         conflicts = self._conflicts()
         for name in {place.folder for place in conflicts}:

@@ -332,3 +332,9 @@ def test_status_notices_when_new_spam_gets_through_although_nobody_looks(box, le
     assert before.cutoffs.spam_missed < 0.1 < 0.5 < after.cutoffs.spam_missed
     assert before.outlook.startswith("Expect it to catch about 9")
     assert "It will catch more" in after.advice
+
+
+def test_a_files_name_need_not_be_unicode(run):
+    box = Maildir(os.fsdecode(b"caf\xe9"), hams=2, spams=2)
+    (box.path / os.fsdecode(b"cur/\xff:2,S")).write_bytes(HAM)
+    assert [Inbox("store").learn_paths([box.path]) for _ in "12"] == [{"new": 5}, {"known": 5}]

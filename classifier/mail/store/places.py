@@ -1,7 +1,9 @@
 """Where each mail lay at the last look, so that nothing is fetched twice and moves are seen."""
 
+import os
 import sqlite3
 from collections.abc import Iterable
+from typing import Any
 
 from classifier.mail.store.standing import Place
 
@@ -10,7 +12,10 @@ _FOLDER = "(SELECT id FROM folder WHERE name = ?)"
 
 
 class Places:
-    """The tables `folder` and `place`. A folder goes by a name that no other account has."""
+    """The tables `folder` and `place`. A folder goes by a name that no other account has.
+
+    Names and keys are stored as bytes, because a file's name need not be valid Unicode.
+    """
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
@@ -18,27 +23,29 @@ class Places:
     def folders(self) -> dict[str, tuple[str, str | None]]:
         """Each folder's name -> its account, and its version at the last look."""
         rows = self._db.execute("SELECT name, account, version FROM folder")
-        return {name: (account, version) for name, account, version in rows}
+        return {
+            os.fsdecode(name): (os.fsdecode(account), version) for name, account, version in rows
+        }
 
     def note_folder(self, name: str, account: str, version: str | None) -> None:
         self._db.execute(
             "INSERT INTO folder (name, account, version) VALUES (?1, ?2, ?3) "
             "ON CONFLICT (name) DO UPDATE SET account = ?2, version = ?3",
-            [name, account, version],
+            [os.fsencode(name), os.fsencode(account), version],
         )
 
     def drop_folder(self, name: str) -> None:
-        self._db.execute(f"DELETE FROM place WHERE folder = {_FOLDER}", [name])
-        self._db.execute("DELETE FROM folder WHERE name = ?", [name])
+        self._db.execute(f"DELETE FROM place WHERE folder = {_FOLDER}", [os.fsencode(name)])
+        self._db.execute("DELETE FROM folder WHERE name = ?", [os.fsencode(name)])
 
     def in_folder(self, name: str) -> dict[str, Place]:
         """Each key -> its place."""
-        rows = self._db.execute(f"{_SELECT} WHERE name = ?", [name])
-        return {row[1]: Place._make(row) for row in rows}
+        rows = self._db.execute(f"{_SELECT} WHERE name = ?", [os.fsencode(name)])
+        return {place.key: place for place in map(_place, rows)}
 
     def count(self, name: str) -> int:
         query = f"SELECT count(*) FROM place WHERE folder = {_FOLDER}"
-        return int(self._db.execute(query, [name]).fetchall()[0][0])
+        return int(self._db.execute(query, [os.fsencode(name)]).fetchall()[0][0])
 
     def count_filed(self) -> int:
         """How many mails lie unseen in Junk by our own verdict."""
@@ -47,13 +54,21 @@ class Places:
 
     def of_mail(self, identity: bytes) -> list[Place]:
         rows = self._db.execute(f"{_SELECT} WHERE identity = ?", [identity])
-        return list(map(Place._make, rows))
+        return list(map(_place, rows))
 
     def put(self, places: Iterable[Place]) -> None:
         """Add or update places, in folders that have been noted."""
         query = "REPLACE INTO place SELECT id, ?2, ?3, ?4, ?5, ?6 FROM folder WHERE name = ?1"
-        self._db.executemany(query, places)
+        self._db.executemany(query, map(_row, places))
 
     def remove(self, places: Iterable[Place]) -> None:
         query = f"DELETE FROM place WHERE folder = {_FOLDER} AND key = ? AND identity IS ?"
-        self._db.executemany(query, (place[:3] for place in places))
+        self._db.executemany(query, (_row(place)[:3] for place in places))
+
+
+def _row(place: Place) -> tuple[object, ...]:
+    return os.fsencode(place.folder), os.fsencode(place.key), *place[2:]
+
+
+def _place(row: tuple[Any, ...]) -> Place:
+    return Place(os.fsdecode(row[0]), os.fsdecode(row[1]), *row[2:])

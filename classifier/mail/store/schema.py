@@ -36,13 +36,13 @@ FORMAT_2 = [
     "CREATE TABLE {db}.sketch (identity BLOB PRIMARY KEY, sketch BLOB NOT NULL)",
     """CREATE TABLE {db}.folder (
         id INTEGER PRIMARY KEY,
-        name TEXT NOT NULL UNIQUE,
-        account TEXT NOT NULL,
+        name BLOB NOT NULL UNIQUE,
+        account BLOB NOT NULL,
         version TEXT
     )""",
     """CREATE TABLE {db}.place (  -- See `Place`.
         folder INTEGER NOT NULL,
-        key TEXT NOT NULL,
+        key BLOB NOT NULL,
         identity BLOB,
         side TEXT NOT NULL,
         seen INTEGER NOT NULL,

@@ -8,7 +8,7 @@ from enum import StrEnum
 from classifier.errors import IllegalArgumentException
 from classifier.mail.store.addresses import Sender
 
-_WHO = re.compile(r"(?:[^\s@<>,*]+@)?[\w-]+(?:\.[\w-]+)*")
+_WHO = re.compile(r"(?:[^\s@<>,*\ud800-\udfff]+@)?[\w-]+(?:\.[\w-]+)*")
 # In characters. The domain name system has no longer names.
 _MAX_DOMAIN = 253
 

@@ -9,6 +9,7 @@ from attrs import Factory, define
 
 from classifier.mail.store.standing import Movement, Place
 from classifier.mail.store.stored_mail import StoredMail, to_stored
+from classifier.printable import visible
 
 # Bytes held in memory before the rest goes to a temporary file.
 _IN_MEMORY_BYTES = 32_000_000
@@ -73,7 +74,7 @@ class Staging:
         mail = to_stored(raw)
         news = self.news[mail.identity]
         if news.offset is None:
-            news.offset, news.source = self._spool.seek(0, SEEK_END), source
+            news.offset, news.source = self._spool.seek(0, SEEK_END), visible(source)
             pickle.dump(tuple(mail), self._spool)
         return mail.identity
 
