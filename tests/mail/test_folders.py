@@ -325,8 +325,8 @@ def test_status_notices_when_new_spam_gets_through_although_nobody_looks(box, le
     learn("Maildir")
     before = Inbox("store").status()
     for number in range(100, 160):
-        text = letter("spam", number).decode().rpartition("\n\n")[2]
-        box.add(stamp(letter("ham", number, text * 2), PASSED), seen=False)
+        raw = b"From: a@deals.example\nSubject: bonus %d\n\ncheap coins, thanks\n" % number
+        box.add(stamp(raw, PASSED), seen=False)
     learn("Maildir")
     after = Inbox("store").status()
     assert before.cutoffs.spam_missed < 0.1 < 0.5 < after.cutoffs.spam_missed
