@@ -155,6 +155,9 @@ def tricks(prose: str, hams: Sequence[str]) -> dict[str, Trick]:
         ),
         "Switched-off ham between words": hidden(*gone),
         "Tiny ham between words": hidden("<i class=h>", "</i>", "<style>.h{font-size:1px}</style>"),
+        "Ham between words, hidden by position": hidden(
+            "<q><i>", "</i></q>", "<style>q > :first-child{display:none}q{quotes:none}</style>"
+        ),
         "White on a picture": lambda x: x.raw(
             _page(f'<div style="background:url(a.png);background-color:#fff;color:#fff">{x.page()}')
         ),

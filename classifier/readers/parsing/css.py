@@ -16,6 +16,8 @@ _LEGIBLE_SIZE, _LEGIBLE_OPACITY = 2.5, 0.1
 _OFF_SCREEN = -500
 # The pixels in a unit. Others, such as `ex` and `vw`, have about as many as `em`.
 _PIXELS = {"": 1.0, "px": 1.0, "pt": 1.33, "%": 0.16, "em": 16.0}
+# In characters. Only the end of a longer selector is read.
+_MAX_SELECTOR = 100
 _NAMED = {"white": WHITE, "snow": WHITE, "black": "000", "red": "f00", "blue": "00f"}
 _SHIFTS = {"left", "top", "margin-left", "margin-top", "text-indent"}
 _EXTENTS = {"height", "max-height", "width", "max-width"}
@@ -27,7 +29,9 @@ _RELEVANT = {"all", "visibility", "font", "font-size", "color", *_BOX, *_EXTENTS
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.S)
 _DECLARATION = re.compile(r"(?:^|;)\s*+([\w-]++)\s*+:\s*+([^;!]*+)")
 _RULE = re.compile(r"(?<![^{}])([^{}]*+)\{([^{}]*+)\}")
-_LAST_NAME = re.compile(r"(?:[.#]|(?<![^\s>+~]))[\w*-]++\s*+$")
+_CHILD = re.compile(r"\s*+([>+])\s*+")
+_ANCESTORS = re.compile(r"^.*(?:\s|~(?!=))", re.S)
+_LAST_NAME = re.compile(r"(?:[.#]|(?<![^>+]))[\w*-]++$")
 _NUMBER = re.compile(r"([+-]?(?:\d++\.?\d*+|\.\d++))([a-z%]*+)")
 _FONT_SIZE = re.compile(r"(?<!\S)(?:[\d.]++[a-z%]++|0\b)")
 _HEX = re.compile(r"#?([0-9a-f]{6}|[0-9a-f]{3})")
@@ -43,16 +47,23 @@ def declarations(text: str) -> Declarations:
 def rules(sheet: str) -> dict[str, Declarations]:
     """A style sheet's declarations, by the tag, `.class` or `#id` that ends each selector.
 
-    The rest of a selector and any `@media` around it are taken to hold.
+    A selector that ends otherwise, as `p:first-child` does, is kept less its ancestors.
+    What is left out of a selector, and any `@media` around it, are taken to hold.
     """
     found: dict[str, Declarations] = {}
     for selectors, text in _RULE.findall(_COMMENT.sub("", sheet.lower())):
         given = declarations(text)
         relevant = {name: value for name, value in given.items() if name in _RELEVANT}
         for selector in selectors.split(",") if relevant else ():
-            if name := _LAST_NAME.search(selector):
-                found.setdefault(name[0].rstrip(), {}).update(relevant)
+            tail = _ANCESTORS.sub("", _CHILD.sub(r"\1", selector.strip()[-_MAX_SELECTOR:]))
+            name = _LAST_NAME.search(tail)
+            found.setdefault(name[0] if name else tail, {}).update(relevant)
     return found
+
+
+def is_name(selector: str) -> bool:
+    """Whether the selector is only a tag, a class or an id."""
+    return bool(_LAST_NAME.fullmatch(selector))
 
 
 def style(given: Declarations) -> Style:

@@ -1,14 +1,18 @@
 """The text that an HTML or SVG page shows, and where its links lead. Nothing is ever fetched."""
 
 import re
+from contextlib import suppress
+from itertools import product
 
 from attrs import frozen
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborNode, SelectolaxError
 
 from classifier.readers.parsing import certainty, css, markup, visibility
 
 # With this many characters or pieces probably hidden, the page is also read without them.
 _MUCH_HIDDEN_TEXT, _MANY_HIDDEN_PIECES = 200, 8
+# Searches for complex selectors in one mail. On a page built for that, each takes 0.1 seconds.
+_MAX_SEARCHES = 20
 
 # Words part at these elements, and run on across the others, as in `V<b>i</b>agra`.
 _BREAKS = {"br", "hr", "input", "option", "td", "th"}
@@ -48,6 +52,7 @@ class Pages:
 
     def __init__(self) -> None:
         self._parser = markup.Parser()
+        self._searches = 0
 
     def read(self, source: str) -> Page:
         """The page's text and links. Text is left out only if it is certain that nobody sees it."""
@@ -63,30 +68,38 @@ class Pages:
         has_shadow = any("shadowrootmode" in node.attributes for node in code)
         captions.append(source if has_shadow else page.unread)
         _remove(code)
-        text, *more = _readings(page, source, sheet, rules)
+        text, *more = self._readings(page, source, sheet, rules)
         more.append(" ".join(markup.without_tags(" ".join(captions)).split()))
         return Page(text, "\n".join(more).strip(), links)
+
+    def _readings(
+        self, page: markup.Parsed, source: str, sheet: str, rules: visibility.Rules
+    ) -> list[str]:
+        """The page's text. Where much is probably hidden, the text without that comes first."""
+        elements, styled = _select(page, "*"), _select(page, visibility.STYLED)
+        cascade = visibility.Cascade(elements, styled, rules)
+        for selector, tree in product(visibility.complex_hiding_selectors(rules), page.trees):
+            self._searches += 1
+            with suppress(SelectolaxError):  # It refuses a selector that it does not know.
+                for node in tree.css(selector) if self._searches <= _MAX_SEARCHES else ():
+                    cascade.add(node, css.style(rules[selector]))
+        hiding = cascade.hiding_elements()
+        sure = (
+            certainty.surely_hidden(hiding, styled, source, sheet, page.is_exact) if hiding else []
+        )
+        _remove(list(cascade.hidden_texts(sure)))
+        seams = _part_words(elements, cascade.styles, {node.mem_id for node in sure})
+        whole = " ".join(_text(page).split())
+        hidden = list(cascade.hidden_texts(hiding))
+        length = sum(len(node.text_content or "") for node in hidden)
+        if len(hidden) + seams < _MANY_HIDDEN_PIECES and length < _MUCH_HIDDEN_TEXT:
+            return [whole]
+        _remove(hidden)
+        return [" ".join(_text(page).replace(_SEAM, "").split()), whole]
 
 
 def _select(page: markup.Parsed, selector: str) -> list[LexborNode]:
     return [node for tree in page.trees for node in tree.css(selector)]
-
-
-def _readings(page: markup.Parsed, source: str, sheet: str, rules: visibility.Rules) -> list[str]:
-    """The page's text. Where much of it is probably hidden, the text without that comes first."""
-    elements, styled = _select(page, "*"), _select(page, visibility.STYLED)
-    cascade = visibility.Cascade(elements, styled, rules)
-    hiding = cascade.hiding_elements()
-    sure = certainty.surely_hidden(hiding, styled, source, sheet, page.is_exact) if hiding else []
-    _remove(list(cascade.hidden_texts(sure)))
-    seams = _part_words(elements, cascade.styles, {node.mem_id for node in sure})
-    whole = " ".join(_text(page).split())
-    hidden = list(cascade.hidden_texts(hiding))
-    length = sum(len(node.text_content or "") for node in hidden)
-    if len(hidden) + seams < _MANY_HIDDEN_PIECES and length < _MUCH_HIDDEN_TEXT:
-        return [whole]
-    _remove(hidden)
-    return [" ".join(_text(page).replace(_SEAM, "").split()), whole]
 
 
 def _part_words(elements: list[LexborNode], styles: dict[int, css.Style], gone: set[int]) -> int:

@@ -45,6 +45,20 @@ def _style(written: str, ink: str, paper: str, is_hidden: bool) -> css.Style:
 _cached_style = lru_cache(maxsize=2048)(_style)
 
 
+def complex_hiding_selectors(rules: Rules) -> list[str]:
+    """The selectors that hide text and are more than a name, so that the parser must match them.
+
+    Those with several parentheses are left out, since each multiplies the time.
+    """
+    unusual = [each for each in rules if not css.is_name(each) and each.count("(") <= 1]
+    styles = {selector: css.style(rules[selector]) for selector in unusual}
+    return [key for key, style in styles.items() if _is_hiding(_PAGE | style)]
+
+
+def _is_hiding(style: css.Style) -> bool:
+    return style["ink"] in (style["paper"], css.TRANSPARENT) or True in map(style.get, _HIDING)
+
+
 class Cascade:
     """The styles of a page's elements, and what they inherit."""
 
@@ -60,8 +74,12 @@ class Cascade:
             if names not in ruled:
                 ruled[names] = css.style(declarations(rules, node.tag, given))
             if style := ruled[names]:
-                self._nodes[node.mem_id] = node
-                self.styles[node.mem_id] = style | self.styles.get(node.mem_id, {})
+                self.add(node, style)
+
+    def add(self, node: LexborNode, style: css.Style) -> None:
+        """Give the element a rule's style, where its own does not say otherwise."""
+        self._nodes[node.mem_id] = node
+        self.styles[node.mem_id] = style | self.styles.get(node.mem_id, {})
 
     def hiding_elements(self) -> list[LexborNode]:
         """The elements whose own style seems to hide their text."""
@@ -102,4 +120,4 @@ class Cascade:
             if own := self.styles.get(node.mem_id):
                 style = style | own
             self._inherited[node.mem_id] = style
-        return style["ink"] in (style["paper"], css.TRANSPARENT) or True in map(style.get, _HIDING)
+        return _is_hiding(style)

@@ -9,7 +9,19 @@ PIECES = [
     *("<style>", "</style>", "<p style='", "'>", "<b>", "</b>", "<table>", "<td bgcolor=", ">"),
     *("color:", "font-size:", "rgb(", "1e999", "9" * 400, "-", ".", ",", ";", "{", "}", "/*", "*"),
     *("<frameset>", "<svg>", "<template>", "<script>", "<!--", "<a href>", "&#xd800;", "\0", " "),
-    *("&#" + "9" * 5000, "<p hidden>", "</p>", "<!--[if", "<p style=display:inline>", "</", "İ"),
+    *(
+        "&#" + "9" * 5000,
+        "<p hidden>",
+        "</p>",
+        "<!--[if",
+        ":not(",
+        "[",
+        ")",
+        "{opacity:0}",
+        "<p style=display:inline>",
+        "</",
+        "İ",
+    ),
 ]
 
 
@@ -72,6 +84,8 @@ def test_no_number_of_tags_makes_visible_text_vanish(visible):
         ),
         "<table bgcolor=black><tr><td><font color=#000000>X</font></table>",
         "<style>.a, #b {display: none}</style><p class='z a'>X</p><p id=b>X</p>",
+        "<style>body [data-a~=b], a::odd(, {opacity: 0}</style><p data-a=b>X</p>",
+        "<style>p > :nth-child(1) {color: #fff}</style><p><b>X</b></p>",
         "<style>div > b {font-size: 0}</style><div><b>X</b></div>",
     ],
 )
