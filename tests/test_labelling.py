@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from classifier import Email, Row, files, labelling, readers, registry
 from classifier.labelling import suggestions
-from classifier.labelling.confidence import Calibration, sureness
+from classifier.labelling.confidence import Calibration, lower_bound, sureness
 from classifier.readers import Record
 from models import NaiveBayes
 
@@ -211,7 +211,7 @@ def test_an_overconfident_model_is_believed_as_far_as_it_was_right():
     calibration = Calibration.fit(scores, ["a"] * 800 + ["b"] * 200)
     assert calibration.chances([sureness(scores[0])]) == [pytest.approx(0.8, abs=0.01)]
     # Wilson's interval for 81 of 263 begins at 0.2553 (Newcombe, 1998).
-    assert Calibration(1, 0, 263).lower_bound(81 / 263, 10**9) == pytest.approx(0.2553, abs=1e-4)
+    assert lower_bound(81 / 263, 263, 10**9) == pytest.approx(0.2553, abs=1e-4)
 
 
 @given(st.lists(st.sampled_from(["", " ", "a", "a b", "b c", "垃圾", "?"])), st.integers(0, 9))

@@ -40,16 +40,20 @@ def train_and_score(
     return model, [by_position[position] for position in range(len(data))]
 
 
+def scoring_model(train: Trainer, data: Sequence[Any], labels: Sequence[str]) -> Classifier:
+    """A model of the data, or a `Committee` of them if one alone gives no scores."""
+    model = train(data, labels)
+    return model if len(model.scores_many(data[:1])[0]) > 1 else Committee(train, data, labels)
+
+
 def _in_order(
     train: Trainer, data: Sequence[Any], labels: Sequence[str]
 ) -> tuple[Classifier, list[Scores]]:
-    model = train(data, labels)
-    if len(model.scores_many(data[:1])[0]) == 1:
-        model = Committee(train, data, labels)
+    model = scoring_model(train, data, labels)
     if hasattr(model, "held_out_scores"):
         return model, list(model.held_out_scores())
     scores: dict[int, Scores] = {}
-    for fold_model, tested in _fold_models(train, data, labels, 0, folds.FOLDS):
+    for fold_model, tested in fold_models(train, data, labels):
         scores.update(zip(tested, fold_model.scores_many([data[p] for p in tested]), strict=True))
     no_opinion = dict.fromkeys(sorted(set(labels)), 0.0)
     return model, [scores.get(position, no_opinion) for position in range(len(data))]
@@ -73,7 +77,7 @@ class Committee(Classifier):
         self._members: list[Classifier] = []
         self._held_out_votes: list[list[str]] = [[] for _ in data]
         for seed in range(_COMMITTEE_SHUFFLES):
-            for member, tested in _fold_models(train, data, labels, seed, _COMMITTEE_FOLDS):
+            for member, tested in fold_models(train, data, labels, seed, _COMMITTEE_FOLDS):
                 self._members.append(member)
                 votes = member.classify_many([data[position] for position in tested])
                 for position, vote in zip(tested, votes, strict=True):
@@ -103,8 +107,12 @@ class Committee(Classifier):
         }
 
 
-def _fold_models(
-    train: Trainer, data: Sequence[Any], labels: Sequence[str], seed: int, parts: int
+def fold_models(
+    train: Trainer,
+    data: Sequence[Any],
+    labels: Sequence[str],
+    seed: int = 0,
+    parts: int = folds.FOLDS,
 ) -> Iterator[tuple[Classifier, list[int]]]:
     """For each fold that leaves two labels to train on, a model of the rest, and its positions."""
     for rest, tested in folds.splits(labels, seed, parts):

@@ -5,16 +5,20 @@ hard. The chance that an answer is right, given how sure the model was of it, de
 how they were chosen. So that chance is what is learned here, by Platt scaling.
 """
 
+import random
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Self
 
 import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from classifier.audit.held_out import Scores, log_odds_against
+from classifier.audit.held_out import Scores, fold_models, log_odds_against, scoring_model
+from classifier.core.classifiable import Classifiable
 from classifier.labels import best
+from classifier.settings import Trainer
 
 # The prior on the slope and the intercept: the model's own odds are right, give or take a half.
 PRIOR_MEAN = np.array([1.0, 0.0])
@@ -25,6 +29,8 @@ MIN_SLOPE = 0.1
 MAX_LOG_ODDS = 7.0
 # Each step is sure to improve the fit, and this many bring it to rest.
 _STEPS = 300
+# Inputs that the models of cross-validation answer: enough to know their mean chance to 1% or so.
+_SAMPLE_INPUTS = 400
 # Standard deviations from an estimate to the bound that holds in 39 cases of 40.
 _DEVIATIONS = 1.96
 
@@ -76,11 +82,43 @@ class Calibration:
         ).tolist()
         return smoothed
 
-    def lower_bound(self, accuracy: float, answers: int) -> float:
-        """The share of so many answers that is very likely right, by Wilson's score interval."""
-        spread = _DEVIATIONS**2 * (1 / self.examples + 1 / answers)
-        reach: float = (spread * accuracy * (1 - accuracy) + spread**2 / 4) ** 0.5
-        return (accuracy + spread / 2 - reach) / (1 + spread)
+
+def chances(
+    train: Trainer,
+    data: Sequence[Classifiable],
+    labels: Sequence[str],
+    inputs: Sequence[Classifiable],
+    log_odds: Sequence[float],
+) -> list[float]:
+    """The chance that each answer to `inputs` is right, from the `sureness` of a model of `data`.
+
+    That model is surer than those of cross-validation, and not always as much better. So they
+    answer a sample of the inputs too, and each answer gets the chance of theirs of equal rank.
+    """
+    sample = random.Random(0).sample(range(len(inputs)), min(len(inputs), _SAMPLE_INPUTS))
+    held_out: list[Scores] = []
+    truth: list[str] = []
+    sampled: list[float] = []
+    for model, tested in fold_models(partial(scoring_model, train), data, labels):
+        held_out += model.scores_many([data[position] for position in tested])
+        truth += [labels[position] for position in tested]
+        sampled += map(sureness, model.scores_many([inputs[position] for position in sample]))
+    blind_guess = 1 / len(set(labels))
+    if not held_out:
+        return [blind_guess] * len(inputs)
+    theirs = Calibration.fit(held_out, truth).chances(sampled)
+    ordered = np.sort(log_odds)
+    ranks = (ordered.searchsorted(log_odds, "left") + ordered.searchsorted(log_odds, "right")) / 2
+    quantiles = np.interp(ranks, np.linspace(0, len(inputs), len(theirs)), sorted(theirs))
+    matched: list[float] = np.maximum(quantiles, blind_guess).tolist()
+    return matched
+
+
+def lower_bound(accuracy: float, examples: int, answers: int) -> float:
+    """The share of so many answers that is very likely right, by Wilson's score interval."""
+    spread = _DEVIATIONS**2 * (1 / examples + 1 / answers)
+    reach: float = (spread * accuracy * (1 - accuracy) + spread**2 / 4) ** 0.5
+    return (accuracy + spread / 2 - reach) / (1 + spread)
 
 
 def _clipped(log_odds: Sequence[float]) -> NDArray[np.float64]:

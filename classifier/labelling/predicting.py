@@ -7,7 +7,7 @@ from attrs import field, frozen
 
 from classifier import audit, bulk
 from classifier.audit.held_out import Scores
-from classifier.labelling import suggestions
+from classifier.labelling import confidence, suggestions
 from classifier.labelling.confidence import Calibration, sureness
 from classifier.labels import best, unify
 from classifier.parallel import Workers
@@ -63,9 +63,10 @@ def label(
         examples = list(learnable(examples))
     data, labels = [each.point() for each in examples], unify(e.true_label() for e in examples)
 
+    inputs = [records[position].point() for position in unknown]
+
     def most_useful(uncertainties: Sequence[float]) -> list[int]:
-        points = [records[position].point() for position in unknown]
-        return [unknown[i] for i in suggestions.choose(points, uncertainties, data, suggest)]
+        return [unknown[i] for i in suggestions.choose(inputs, uncertainties, data, suggest)]
 
     if len(set(labels)) < 2:
         return Labelling(suggested=most_useful([1.0] * len(unknown)))
@@ -81,15 +82,13 @@ def label(
         *((p.label, sureness(p.scores), suggestions.uncertainty(p.scores)) for p in predictions),
         strict=True,
     )
-    calibration = Calibration.fit(stages[0].scores, labels)
-    blind_guess = 1 / len(set(labels))
-    chances = [max(chance, blind_guess) for chance in calibration.chances(log_odds)]
+    chances = confidence.chances(train, data, labels, inputs, log_odds)
     return Labelling(
         suggested=most_useful(uncertainties),
         predicted=dict(zip(unknown, map(Guess, answers, chances), strict=True)),
         doubted=doubted,
         accuracy=fmean(chances),
-        accuracy_at_least=calibration.lower_bound(fmean(chances), len(unknown)),
+        accuracy_at_least=confidence.lower_bound(fmean(chances), len(known), len(unknown)),
     )
 
 

@@ -1,7 +1,7 @@
 """Active learning: which inputs are most worth labelling next.
 
-A good choice is one that the model is unsure of, that resembles many others of that kind, and that
-resembles none that is labelled or chosen already. They are chosen greedily, by facility location.
+A good choice resembles many inputs that the model is unsure of, and none that is labelled or chosen
+already. They are chosen greedily, by facility location.
 """
 
 import math
@@ -55,7 +55,7 @@ def choose(
     weights = np.array([uncertainties[position] for position in candidates], np.float32)
     chosen: list[int] = []
     for _ in range(min(count, len(candidates))):
-        gains = weights * (np.maximum(among - covered, 0) @ weights)
+        gains = np.maximum(among - covered, 0) @ weights
         gains[chosen] = -1
         chosen.append(int(gains.argmax()))
         covered = np.maximum(covered, among[chosen[-1]])
