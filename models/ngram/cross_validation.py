@@ -61,7 +61,7 @@ def train(points: Sequence[Prepared], labels: Indices, guard: Guard) -> Trained:
     if guard.spam is not None:
         extras = augmentation.extras(points, labels, guard.spam, fit(everyone, None, ~every, 0))
 
-    margins = np.zeros((len(rows), 1 if guard.spam is None else ZONES, label_count))
+    margins = np.zeros((len(rows), ZONES if guard.reads_openings else 1, label_count))
     tested = np.zeros(len(rows), np.bool_)
     scorers = []
     for number, fold in enumerate(folds):
@@ -70,7 +70,7 @@ def train(points: Sequence[Prepared], labels: Indices, guard: Guard) -> Trained:
         if known.sum() > 1:
             scorer = fit(rest, number, every, FOLD_PASSES)
             unseen = batches([rows[i] for i in fold])
-            scores = [guard.needed(scorer.scores(batch)) for batch in unseen]
+            scores = [scorer.scores(batch, guard.reads_openings) for batch in unseen]
             margins[fold] = for_every_label(np.concatenate(scores))
             tested[fold] = known[labels[fold]]
             scorers.append((fold, scorer))

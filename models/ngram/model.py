@@ -185,9 +185,10 @@ class NgramClassifier(TextClassifier):
         ]
 
     def _decide(self, inputs: Sequence[Input]) -> Decision:
+        by_opening = self._guard.reads_openings
         openings = np.concatenate(
             [
-                self._guard.needed(self._by_label([each.scores(batch) for each in self._scorers]))
+                self._by_label([each.scores(batch, by_opening) for each in self._scorers])
                 for batch in prepared.features(inputs)
             ]
         )

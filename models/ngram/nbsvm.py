@@ -33,7 +33,7 @@ UNSEEN_SCALE = 1.2
 # where mail drifts.
 BAYES_SHARE = 0.7
 # Enough texts to measure that mean on.
-_SAMPLE_TEXTS = 400
+_SAMPLE_TEXTS = 300
 # Training holds a number for each label and feature. It may hold this many, or so many for each
 # feature of each text if that is more. Beyond that, the rarest features count as never seen.
 MIN_CELLS, CELLS_PER_OCCURRENCE = 30_000_000, 16
@@ -82,16 +82,17 @@ def fit(
     bayes = np.log(likelihoods, out=likelihoods)
     if label_count == 2:
         bayes = bayes[1:] - bayes[:1]
-    bayes *= np.sqrt(squares)
+    bayes = np.multiply(bayes.T, np.sqrt(squares)[:, None], order="C")
+    del likelihoods
     lead = _mean_lead(bayes, row_of, scales, rows[:: len(rows) // _SAMPLE_TEXTS + 1])
     bayes *= BAYES_SHARE * MARGIN / lead if lead > 1e-3 else 0
 
-    table = np.zeros(bayes.shape[::-1], np.float32)
+    table = np.zeros(bayes.shape, np.float32)
     if candidates:
         examples = Examples(candidates, whole_values(candidates, scales), labels)
         descend(table, row_of, squares, examples, passes)
-    table += bayes.T
-    del bayes, likelihoods
+    table += bayes
+    del bayes
 
     step, width = rounding_step(table), len(table[0])
     table /= step
@@ -143,9 +144,9 @@ def _scales(likelihoods: Table, seen: Indices, texts: Table, text_count: int) ->
 def _mean_lead(
     weights: Table, row_of: NDArray[np.int32], scales: Scales, rows: Sequence[Features]
 ) -> float:
-    """How far, in the mean, weights by column and row put a text's best label ahead of the next."""
+    """How far, in the mean, these weights put a text's best label ahead of the next."""
     scores = [
-        weights.take(row_of.take(row.buckets), axis=1) @ row.spread(values[None])
+        row.spread(values[None]) @ weights.take(row_of.take(row.buckets), axis=0)
         for row, values in zip(rows, whole_values(rows, scales), strict=True)
     ]
     ranked = np.sort(for_every_label(np.array(scores)))

@@ -100,9 +100,9 @@ class Guard:
         alarm = min(max([MIN_ALARM, *alarms]), MAX_ALARM)
         return evolve(self, handicap=float(odds[spared].max(initial=MIN_HANDICAP)), alarm=alarm)
 
-    def needed(self, scores: Floats) -> Floats:
-        """Of scores by text, opening and label, the openings that this guard looks at."""
-        return scores[:, WHOLE:].copy() if self.spam is None else scores
+    @property
+    def reads_openings(self) -> bool:
+        return self.spam is not None
 
     def parts(self, scorer: Scorer, points: Sequence[Input], wholes: Floats) -> list[Part]:
         """The parts, beside the openings, that might overrule these scores of whole texts."""

@@ -9,7 +9,7 @@ from classifier.core.email import Email
 from classifier.text import as_email
 from models.ngram.features import Features, batches
 from models.ngram.hashing import WINDOW, featurise
-from models.ngram.stretches import Skim, excerpt, skim
+from models.ngram.stretches import Skim, ending, skim
 
 # A text of more characters has an ending that is long enough to learn from.
 _LONG = WINDOW + 200
@@ -33,7 +33,7 @@ def prepare(data: Sequence[Input]) -> list[Prepared]:
     emails = _unprepared(data)
     skimmed = skim(emails)
     long = {i: each.email for i, each in enumerate(skimmed) if len(each.email.content) > _LONG}
-    ends = [excerpt(e, slice(max(WINDOW, len(e.content) - WINDOW), None)) for e in long.values()]
+    ends = [ending(each) for each in long.values()]
     endings = dict(zip(long, rows(ends), strict=True))
     fresh = map(Prepared, rows(emails), skimmed, map(endings.get, range(len(emails))))
     return [point if isinstance(point, Prepared) else next(fresh) for point in data]

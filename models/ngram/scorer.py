@@ -41,15 +41,23 @@ class Scorer:
     step: float
     biases: Floats
 
-    def scores(self, features: Features) -> Floats:
-        """The scores by text, opening and column. The last opening is the whole text."""
+    def scores(self, features: Features, by_opening: bool) -> Floats:
+        """The scores by text, opening and column. The last or only opening is the whole text."""
         texts, numbers = len(features.counts), len(features.buckets) + features.counts.size
         if numbers * self.weights.width > MAX_LOOKUPS and texts > 1:
-            return np.concatenate([self.scores(half) for half in features.split(-(-texts // 2))])
+            halves = features.split(-(-texts // 2))
+            return np.concatenate([self.scores(half, by_opening) for half in halves])
         buckets = features.buckets.astype(np.intp)
-        sums = features.totals(self.weights.take(buckets)).cumsum(axis=1)
-        squares = features.totals(_squares(self.scales.take(buckets))).cumsum(axis=1)
-        sums *= unit_values(features.counts.cumsum(axis=1), squares / SCALE_UNIT**2)[..., None]
+        by_zone = (
+            features.totals(self.weights.take(buckets)),
+            features.totals(_squares(self.scales.take(buckets))),
+            features.counts,
+        )
+        sums, squares, counts = (
+            each.cumsum(axis=1) if by_opening else each.sum(axis=1, keepdims=True)
+            for each in by_zone
+        )
+        sums *= unit_values(counts, squares / SCALE_UNIT**2)[..., None]
         scores: Floats = sums.sum(axis=2) * self.step + self.biases
         return scores
 

@@ -15,11 +15,13 @@ from models.ngram.views import BUCKETS, ZONES
 # An example's own label must lead every rival by this much. Of two labels, the scores are 1 and -1.
 MARGIN = 2.0
 # The inverse of the cost of slack. Text is nearly separable, so little slack is needed.
-RIDGE = 0.04
+RIDGE = 0.1
 # In units of score. A smaller step than this is not worth taking.
 TOLERANCE = 0.04
 # Shrinking: an example this far beyond the margin seldom comes back, and is not visited again.
 SHRINKING_MARGIN = 0.4
+# An example pushes down at most this many labels, the highest. More would only cost time.
+MAX_RIVALS = 8
 
 # Rival label -> how hard an example pushes it down, and its own label up. Most rivals have none.
 _Duals = dict[int, float]
@@ -95,10 +97,11 @@ def _best_duals(scores: list[float], label: int, duals: _Duals) -> tuple[_Duals,
     if shortfall <= 0:
         return {}, shortfall
     # The example's own label rises by the sum of the duals, which lets the lesser rivals off.
-    excesses = sorted([(score - bar, rival) for rival, score in enumerate(scores) if score > bar])
+    rivals = sorted(range(len(scores)), key=scores.__getitem__)[: -MAX_RIVALS - 1 : -1]
     pushed: _Duals = {}
     total = rise = 0.0
-    for excess, rival in reversed(excesses):
+    for rival in rivals:
+        excess = scores[rival] - bar
         if excess <= rise:
             break
         pushed[rival] = excess

@@ -20,7 +20,7 @@ from models.ngram.features import Floats, Indices, chunks
 from models.ngram.hashing import WINDOW, word_hashes
 from models.ngram.scorer import SCALE_UNIT, Scorer
 
-# The characters of a text that are read at all: two novels.
+# The characters of a text that are read at all: more than a parsed mail ever has.
 LIMIT = 1_000_000
 # Stretches are made of blocks of this many words and marks.
 BLOCK = 16
@@ -28,6 +28,8 @@ BLOCK = 16
 LENGTHS = np.array([2, 4, 8, 16])
 # A word that came at most this many words before adds nothing, as a feature counts only once.
 _MEMORY = 128
+# Enough bits to number the words of a batch, which has little more than LIMIT characters.
+_NUMBER_BITS = 21
 # Stands for no word. It is no bucket of the words' view.
 _BLANK = 0
 _FIRST_BUCKET = int(views.STARTS[views.VIEWS.index(views.WORDS)])
@@ -35,7 +37,10 @@ _FIRST_BUCKET = int(views.STARTS[views.VIEWS.index(views.WORDS)])
 _HEADING = re.compile(r".{0,200}+\n.{0,200}+\n")
 # In a mail's content, this comes before attachments, unshown alternatives and other asides.
 END_OF_BODY = "\f"
-_BLANKS = re.compile(r"\s{8,}")
+# A run of blanks, or the rest of an endless word. Either could push real words out of a stretch.
+_FILLER = re.compile(r"(\s)\s{7,}|(\w{40})\w+")
+# In characters. A stretch of ordinary words is shorter, and is spared the search for filler.
+_SUSPICIOUS_LENGTH = 1500
 
 
 @frozen(eq=False)
@@ -71,14 +76,23 @@ class Stretch:
 def skim(emails: Sequence[Email]) -> list[Skim]:
     """Each mail's words."""
     plain = [Email(readable(each.content, LIMIT), each.headers) for each in emails]
-    sizes = [len(each.content) + len(MARGIN) for each in plain]
+    sizes = [len(each.content) + _MEMORY for each in plain]
     return [each for chunk in chunks(plain, sizes) for each in _skim(chunk)]
 
 
 def excerpt(email: Email, span: slice) -> Email:
     """The mail as if that span were all of its body."""
     heading = email.content[: min(_heading(email), span.start)]
-    return Email(heading + _BLANKS.sub(" ", email.content[span]), email.headers)
+    body = email.content[span]
+    if len(body) > _SUSPICIOUS_LENGTH:
+        body = _FILLER.sub(r"\1\2", body)
+    return Email(heading + body, email.headers)
+
+
+def ending(email: Email) -> Email:
+    """A long mail with only the end of its body, none of which is scored with its start."""
+    start = max(WINDOW, len(email.content) - WINDOW)
+    return Email(email.content[: _heading(email)] + email.content[start:], email.headers)
 
 
 def shown(skims: Sequence[Skim]) -> dict[int, Stretch]:
@@ -109,20 +123,18 @@ def _best_blocks(
     ends = sizes.cumsum()
     firsts = ends - sizes
     buckets = words.ravel().astype(np.intp)
+    is_word = buckets != _BLANK
+    # A blank dilutes a stretch as a neutral word does, or filler would come for free.
+    scales = np.where(is_word, scorer.scales.take(buckets), np.uint8(SCALE_UNIT))
     weights, squares = (
-        np.append(0, (amounts.reshape(words.shape) * (words != _BLANK)).sum(axis=1).cumsum())
-        for amounts in (
-            scorer.leads(buckets, spam),
-            np.square(scorer.scales.take(buckets), dtype=float),
-        )
+        np.append(0, np.add.reduceat(amounts, np.arange(0, words.size, BLOCK)).cumsum())
+        for amounts in (scorer.leads(buckets, spam) * is_word, np.square(scales, dtype=float))
     )
     first = np.arange(len(words))
     end = np.minimum(first + LENGTHS[:, None], ends.repeat(sizes))
     # Near the end of its text a stretch starts earlier, so that it keeps its length.
     first = np.maximum(end - LENGTHS[:, None], firsts.repeat(sizes))
-    scores = (weights[end] - weights[first]) / np.sqrt(
-        squares[end] - squares[first] + SCALE_UNIT**2
-    )
+    scores = (weights[end] - weights[first]) / np.sqrt(squares[end] - squares[first])
     best_here = scores.max(axis=0)
     best = np.maximum.reduceat(best_here, firsts)
     (ties,) = (best_here == best.repeat(sizes)).nonzero()
@@ -146,33 +158,32 @@ def _skim(emails: Sequence[Email]) -> list[Skim]:
     bodies = [each.content[start:] for each, start in zip(emails, headings, strict=True)]
     text = spell(bodies)
     hashes, starts = word_hashes(text, len(text.shapes))
-    buckets = _without_repeats(
-        (hashes >> 32 - views.WORDS.bits) + _FIRST_BUCKET, starts, text.lengths
-    )
-
     origins = text.lengths.cumsum() - text.lengths
     edges = np.append(starts.searchsorted(origins), len(starts))
     counts = np.diff(edges)
+    buckets = _without_repeats((hashes >> 32 - views.WORDS.bits) + _FIRST_BUCKET, counts)
+
+    # Each text begins a new block, which moves its words along by the blanks before them.
     sizes = -(-counts // BLOCK)
     block_edges = np.append(0, sizes.cumsum())
+    blanks = (block_edges * BLOCK - edges)[:-1]
     words = np.full((block_edges[-1], BLOCK), _BLANK, np.uint32)
-    words.put(np.arange(len(buckets)) + (block_edges * BLOCK - edges)[:-1].repeat(counts), buckets)
+    words.put(np.arange(len(buckets)) + blanks.repeat(counts), buckets)
 
-    first_words = np.arange(len(words)) * BLOCK - (block_edges * BLOCK - edges)[:-1].repeat(sizes)
+    first_words = np.arange(len(words)) * BLOCK - blanks.repeat(sizes)
     shifts = text.as_given(origins) + len(MARGIN) - headings
     places = (text.as_given(starts.take(first_words)) - shifts.repeat(sizes)).astype(np.uint32)
     spans = pairwise(block_edges.tolist())
     return [Skim(e, words[a:b], places[a:b]) for e, (a, b) in zip(emails, spans, strict=True)]
 
 
-def _without_repeats(buckets: Codes, starts: Indices, lengths: Indices) -> Codes:
-    """Blank each word that its own text has had within the last _MEMORY."""
-    counts = np.diff(starts.searchsorted(lengths.cumsum()), prepend=0)
-    # The texts are numbered far apart, so that no word is the repeat of one in another text.
-    gaps = np.arange(len(lengths)).repeat(counts) * _MEMORY
-    keys = buckets.astype(np.int64) << 42 | (np.arange(len(buckets)) + gaps) << 21
-    keys |= np.arange(len(buckets))
+def _without_repeats(buckets: Codes, counts: Indices) -> Codes:
+    """Blank each word that its own text has had within the last _MEMORY. `counts` are by text."""
+    numbers = np.arange(len(buckets))
+    # The texts are spaced far apart, so that no word is the repeat of one in another text.
+    spaced = numbers + (np.arange(len(counts)) * _MEMORY).repeat(counts)
+    keys = (buckets.astype(np.int64) << _NUMBER_BITS | spaced) << _NUMBER_BITS | numbers
     keys.sort()
-    repeats = keys[1:][np.diff(keys >> 21) <= _MEMORY]
-    buckets[repeats & (1 << 21) - 1] = _BLANK
+    repeats = keys[1:].compress(np.diff(keys >> _NUMBER_BITS) <= _MEMORY)
+    buckets[repeats & (1 << _NUMBER_BITS) - 1] = _BLANK
     return buckets

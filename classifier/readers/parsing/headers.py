@@ -4,7 +4,7 @@ import re
 import string
 from functools import lru_cache
 
-from classifier.readers.parsing import charsets, mime
+from classifier.readers.parsing import allowances, charsets, mime
 
 _ADDED_OR_DATED = re.compile(
     # Other filters' verdicts.
@@ -54,7 +54,13 @@ def evidence(mail: mime.Part) -> str:
 
     No field, however long or often repeated, can crowd out one of another kind.
     """
-    kept = [name + b":" + value for name, value in mail.fields if _kind(name[:80])]
+    kept, kinds = [], []
+    for name, value in mail.fields:
+        if kind := _kind(name[:80]):
+            kept.append(name + b":" + value)
+            kinds.append(kind)
+    if not kept:
+        return ""
     # The fields are cleaned in one piece, which is quicker. A zero byte parts them meanwhile.
     joined = b"\0".join(kept)
     if joined.count(0) >= len(kept):
@@ -63,7 +69,7 @@ def evidence(mail: mime.Part) -> str:
     for date in _DATES:
         joined = date.sub(b"", joined)
     fields = [field[:MAX_FIELD] for field in joined.split(b"\0")]
-    return charsets.text(b"\n".join(_rationed(fields)))
+    return charsets.text(b"\n".join(_rationed(fields, kinds)))
 
 
 @lru_cache(maxsize=4096)
@@ -84,32 +90,18 @@ def _without_blobs(header: bytes) -> bytes:
     return b"".join([*kept, header[start:]])
 
 
-def _rationed(fields: list[bytes]) -> list[bytes]:
+def _rationed(fields: list[bytes], kinds: list[bytes]) -> list[bytes]:
     """The fields that fit their kind's allowance. The first win: our own server wrote those."""
-    if sum(map(len, fields)) + len(fields) <= MAX_KIND:
-        return fields
-    kinds = [_kind(field[:80].partition(b":")[0]) for field in fields]
     wanted = dict.fromkeys(kinds, 0)
     for kind, field in zip(kinds, fields, strict=True):
         wanted[kind] += len(field) + 1
-    allowance = _fair_share(sorted(wanted.values()))
-    if max(wanted.values()) <= allowance:
+    if max(wanted.values()) <= MAX_KIND and sum(wanted.values()) <= MAX_TOTAL:
         return fields
-    room = dict.fromkeys(kinds, allowance)
+    shares = allowances.fair_shares([min(size, MAX_KIND) for size in wanted.values()], MAX_TOTAL)
+    room = dict(zip(wanted, shares, strict=True))
     kept = []
     for kind, field in zip(kinds, fields, strict=True):
         if room[kind] > 1:
             kept.append(field[: room[kind] - 1])
             room[kind] -= len(field) + 1
     return kept
-
-
-def _fair_share(sizes: list[int]) -> int:
-    """The largest allowance at which kinds of these sizes, smallest first, fit MAX_TOTAL."""
-    left = MAX_TOTAL
-    for served, size in enumerate(sizes):
-        share = min(left // (len(sizes) - served), MAX_KIND)
-        if size > share:
-            return share
-        left -= size
-    return MAX_KIND

@@ -64,3 +64,34 @@ def test_a_word_from_fewer_than_three_different_texts_is_not_kept(saved):
     model = NgramClassifier([Email(text) for text in texts], ["ham"] * 5 + ["spam"])
     assert [each.text for each in model.most_telling()] == ["password"]
     assert "swordfish" not in saved(model)
+
+
+@pytest.mark.parametrize(
+    "shape", ["{spam}", "{ham}", "{spam} {ham}", "{ham}{ham}{ham} {spam} {spam}", ""]
+)
+@pytest.mark.parametrize("headers", ["", "From: ann@example.org"])
+def test_the_weights_add_up_to_the_log_odds(model, padding, shape, headers):
+    spam = "URGENT! You have won a £900 prize. Call 09061701461 now to claim it. T&Cs, 150p/min."
+    email = Email(shape.format(spam=spam, ham=padding), headers)
+    scores, evidence = model.scores(email), model.explain(email)
+    total = sum(each.weight * (1 if each.label == "spam" else -1) for each in evidence)
+    assert total == pytest.approx(scores["spam"] - scores["ham"], abs=1e-9)
+    assert [each.origin for each in evidence].count(Origin.PRIOR) == 1
+
+
+def test_among_three_labels_the_weights_add_up_to_the_lead_over_the_runner_up():
+    texts = {"home": "feed the cat", "spam": "win cash", "work": "the budget meeting"}
+    model = NgramClassifier([Email(text) for text in texts.values()], list(texts))
+    email = Email("the budget for the cat")
+    _, second, first = sorted(model.scores(email).values())
+    winner = model.classify(email)
+    total = sum(each.weight * (1 if each.label == winner else -1) for each in model.explain(email))
+    assert total == pytest.approx(first - second)
+
+
+def test_one_word_in_the_content_and_in_the_headers_is_two_pieces_of_evidence():
+    spam, ham = Email("cash", "X-Mailer: mutt"), Email("mutt", "X-Mailer: pine")
+    model = NgramClassifier([spam, ham], ["spam", "ham"])
+    evidence = model.explain(Email("mutt", "X-Mailer: mutt"))
+    found = {each.origin: each.label for each in evidence if each.text == "mutt"}
+    assert found == {Origin.CONTENT: "ham", Origin.HEADERS: "spam"}
