@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from classifier import Email, extras, registry
+from classifier import Email, extras
 from classifier.cli import COMMANDS, progress
 from classifier.readers import Record
 from models import NaiveBayes
@@ -133,7 +133,7 @@ def test_one_line_is_the_whole_bayes_exercise(run, corpus, shared, monkeypatch):
 
 def test_compare_ranks_by_the_errors_that_evaluate_finds(run):
     ranking = json.loads(run("compare", TRAIN, "--test", TEST, "--json", "--mistakes").stdout)
-    assert sorted(each["name"] for each in ranking) == registry.names()
+    assert sorted(each["name"] for each in ranking) == ["bayes", "cart", "ngram", "ratio", "tree"]
     assert [each["errors"] for each in ranking] == sorted(each["errors"] for each in ranking)
     assert len(ranking[0]["mistakes"]) == ranking[0]["errors"]
     for each in ranking:
