@@ -14,6 +14,8 @@ from classifier.readers.record import Layout
 
 ADDED = (*writers.ANSWER, "next_step")
 LABEL_THIS, CHECK_THIS = "label this row", "check this label"
+# A chance that is estimated from some hundred labels is no finer than this.
+_DECIMALS = 3
 # Far fewer than a spreadsheet keeps of a long cell, and enough to tell texts apart.
 _GIST_CHARACTERS = 1000
 
@@ -66,7 +68,7 @@ def _answers(count: int, found: Labelling) -> Iterator[tuple[str | None, float |
     steps = dict.fromkeys(found.suggested, LABEL_THIS) | dict.fromkeys(found.doubted, CHECK_THIS)
     for position in range(count):
         if guess := found.predicted.get(position) or found.doubted.get(position):
-            yield *writers.answer(guess.label, guess.probability), steps.get(position)
+            yield guess.label, round(guess.probability, _DECIMALS), steps.get(position)
         else:
             yield None, None, steps.get(position)
 
