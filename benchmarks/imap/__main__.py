@@ -25,9 +25,9 @@ from classifier.mail import Judge
 
 _ROUND_TRIP_SECONDS = 0.05
 _NEW, _CONNECTED, _LARGE = 1000, 5000, 50_000
-# isbg is so slow that it gets only every tenth mail. Its time is then multiplied by ten.
-_ISBG_STEP = 10
-_DELIVERIES = 5
+# isbg is so slow that it gets only every twentieth mail. Its time is then scaled up.
+_ISBG_STEP = 20
+_DELIVERIES = 3
 
 Row = Sequence[object]
 
@@ -54,12 +54,9 @@ class Bench:
                 other.fill("INBOX", new[::_ISBG_STEP])
                 peer = other.isbg(spamd).seconds * _ISBG_STEP
                 job = f"Sweeping {_NEW:,} new mails, {len(ours.output.splitlines())} moved"
-                yield (
-                    job,
-                    network,
-                    ours,
-                    f"isbg: {peer:.0f} s, {peer / ours.seconds:.0f} times ours",
-                )
+                ratio = f"{peer / ours.seconds:.0f} times ours"
+                scaled = f"isbg, scaled up from {_NEW // _ISBG_STEP} mails: {peer:.0f} s, {ratio}"
+                yield job, network, ours, scaled
                 yield (
                     f"Delivery to Junk, median of {_DELIVERIES}",
                     network,

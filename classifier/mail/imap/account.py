@@ -77,7 +77,7 @@ class ImapAccount:
             staying = known.intersection(listing.uids) if is_valid else set()
             new = self._describe([uid for uid in listing.uids if uid not in staying])
             self.ledger.update_folder(name, listing.validity, version, known - staying, new)
-            self.ledger.commit()
+            self.ledger.commit_in_time()
         return listing
 
     def mark_start(self) -> None:
@@ -133,7 +133,7 @@ class ImapAccount:
                 self.ledger.set_fate([copy.fingerprint], fate)
                 self.ledger.put(name, [copy])
             met.append(copy)
-        self.ledger.commit()
+        self.ledger.commit_in_time()
         return met
 
     def _start(self) -> tracking.Start:

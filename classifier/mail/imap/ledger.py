@@ -28,6 +28,8 @@ _SCHEMA = f"""
     PRAGMA user_version = {_FORMAT};
     COMMIT;
 """
+# Each commit waits for the disk. Yet a long transaction would lock readers out.
+_MAX_UNCOMMITTED_ROWS = 1000
 _COPY = "uid, size, arrived, fingerprint, ours"
 
 
@@ -68,14 +70,20 @@ class Copy(NamedTuple):
 
 
 class Ledger:
-    """Changes last only once `commit` is called."""
+    """Changes last once `commit` is called, or when the ledger is closed without an error."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+        self._database, self._committed = database, 0
         self._sql, self._many = database.execute, database.executemany
 
     def commit(self) -> None:
         self._database.commit()
+        self._committed = self._database.total_changes
+
+    def commit_in_time(self) -> None:
+        """`commit` only if much has changed, for what a later run can find out again."""
+        if self._database.total_changes - self._committed > _MAX_UNCOMMITTED_ROWS:
+            self.commit()
 
     def recall(self, name: str) -> Any:
         """The note with this name, or None."""
@@ -162,6 +170,7 @@ def opened(path: Path, *, scratch: bool = False) -> Iterator[Ledger]:
             if scratch:
                 file.backup(copy)
             yield Ledger(copy if scratch else file)
+            file.commit()
     except sqlite3.OperationalError as error:
         raise OSError(f"{path}: {error}") from error
     except sqlite3.DatabaseError as error:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
-from contextlib import AbstractContextManager
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache, partial
 from pathlib import Path
 
 from attrs import evolve
@@ -87,35 +87,31 @@ class HostedMailbox:
         `dry_run` only reports. `backlog` also judges unread mail that is not new. `force` goes
         ahead where nearly all of many mails would be moved, or much of the store relabelled.
         """
-        with self._session() as connection, Judge(self._inbox.directory) as judge:
-            return self._sweep(connection, judge, dry_run, backlog, force)[0]
+        with (
+            self._session() as connection,
+            self._caught_up(connection, dry_run) as account,
+            Judge(self._inbox.directory) as judge,
+        ):
+            refusal = None if dry_run else self._learn(account, force)
+            sweeper = Sweeper(account, judge, self._report, self._note)
+            outcome = sweeper.sweep(dry_run=dry_run, backlog=backlog, force=force)
+        return evolve(outcome, refusal=outcome.refusal or refusal)
 
     def watch(self) -> None:
         """Sweep whenever mail arrives, for ever. Raises only what trying again cannot cure."""
-        # Each sweep would say again what is still so.
-        quiet = HostedMailbox(self._inbox, self._report, once := lru_cache(_MAX_NOTES)(self._note))
-
-        def sweep(connection: Connection) -> int:
-            outcome, last_uid = quiet._sweep(connection, judge)
-            if outcome.refusal:
-                once(outcome.refusal)
-            return last_uid
-
         self._note(f"Watching {self._saved.settings().name}.")
+        # Each sweep would say again what is still so.
+        quiet = HostedMailbox(self._inbox, self._report, lru_cache(_MAX_NOTES)(self._note))
         with Judge(self._inbox.directory) as judge:
-            watching.watch(self._session, sweep, self._note)
+            watching.watch(self._session, partial(quiet._sweep_for_watch, judge), self._note)
 
     def undo(self) -> int:
         """Move back what the last sweep moved and is still in Junk, and return how many."""
-        with self._session() as connection, self._saved.ledger() as book:
-            account = ImapAccount(connection, book, self._saved.settings(), self._note)
-            self._catch_up(account)
-            number = book.recall("last sweep") or 0
-            copies = [
-                each for each in book.with_fate(account.junk, Fate.MOVED, number) if each.ours
-            ]
+        with self._session() as connection, self._caught_up(connection) as account:
+            number = account.ledger.recall("last sweep") or 0
+            moved = account.ledger.with_fate(account.junk, Fate.MOVED, number)
             count = 0
-            for raw in moving.move(account, copies, account.junk, number):
+            for raw in moving.move(account, [c for c in moved if c.ours], account.junk, number):
                 self._report(Move.of(INBOX, raw))
                 count += 1
             return count
@@ -126,24 +122,27 @@ class HostedMailbox:
         self._saved.remove()
         return settings
 
-    def _sweep(
-        self,
-        connection: Connection,
-        judge: Judge,
-        dry_run: bool = False,
-        backlog: bool = False,
-        force: bool = False,
-    ) -> tuple[Sweep, int]:
-        """The outcome, and the highest UID that the sweep has seen in the inbox."""
-        settings = self._saved.settings()
-        with self._saved.ledger(scratch=dry_run) as book:
-            account = ImapAccount(connection, book, settings, self._note)
-            self._catch_up(account, settle=not dry_run)
+    def _sweep_for_watch(self, judge: Judge, connection: Connection, is_urgent: bool) -> int:
+        """Sweep, and return the highest UID that was seen in the inbox.
+
+        When mail has just come, it is moved first: the last sweep has learned nearly all there is.
+        """
+        with self._caught_up(connection) as account:
             last_uid = max(account.listings[INBOX].uids, default=0)
-            refusal = None if dry_run else self._learn(account, force)
             sweeper = Sweeper(account, judge, self._report, self._note)
-            outcome = sweeper.sweep(dry_run=dry_run, backlog=backlog, force=force)
-            return evolve(outcome, refusal=outcome.refusal or refusal), last_uid
+            steps: list[Callable[[], Advice | None]]
+            steps = [lambda: self._learn(account), lambda: sweeper.sweep().refusal]
+            for step in reversed(steps) if is_urgent else steps:
+                if refusal := step():
+                    self._note(refusal)
+            return last_uid
+
+    @contextmanager
+    def _caught_up(self, connection: Connection, dry_run: bool = False) -> Iterator[ImapAccount]:
+        with self._saved.ledger(scratch=dry_run) as book:
+            account = ImapAccount(connection, book, self._saved.settings(), self._note)
+            self._catch_up(account, settle=not dry_run)
+            yield account
 
     def _catch_up(self, account: ImapAccount, *, settle: bool = True) -> None:
         if settle:
@@ -155,7 +154,7 @@ class HostedMailbox:
         account.catch_up(account.junk)
         account.catch_up(INBOX)
 
-    def _learn(self, account: ImapAccount, force: bool) -> Advice | None:
+    def _learn(self, account: ImapAccount, force: bool = False) -> Advice | None:
         """Learn what has changed. Returns why not, if that takes `force`: filtering can go on."""
         corrections.learn_keywords(account, self._inbox)
         corrections.learn_returns(account, self._inbox)

@@ -53,7 +53,7 @@ class Sweeper:
     report: Callable[[Move], None]
     note: Callable[[str], None]
 
-    def sweep(self, *, dry_run: bool, backlog: bool, force: bool) -> Sweep:
+    def sweep(self, *, dry_run: bool = False, backlog: bool = False, force: bool = False) -> Sweep:
         ledger = self.account.ledger
         new = ledger.with_fate(INBOX, Fate.NEW)
         held = self._untouched(ledger.with_fate(INBOX, Fate.HELD))
@@ -68,7 +68,6 @@ class Sweeper:
         # Spam stays new until it has moved, so that the next sweep takes up where this one ends.
         ledger.set_fate(fresh - flagged, Fate.LEFT)
         ledger.set_fate(fresh & flagged if is_flood else [], Fate.HELD)
-        ledger.commit()
         if is_flood:
             problem = f"{len(spam):,} of {total:,} mails look like spam, so none was moved"
             return Sweep(total, 0, _to_force(problem))

@@ -23,20 +23,24 @@ FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1.0, 120.0
 
 def watch(
     session: Callable[[], AbstractContextManager[Connection]],
-    sweep: Callable[[Connection], int],
+    sweep: Callable[[Connection, bool], int],
     note: Callable[[str], None],
 ) -> NoReturn:
-    """Call `sweep` now and on all news. It returns the highest UID that it saw in the inbox."""
+    """Call `sweep` now and then, and whenever the inbox changes, which its second argument tells.
+
+    It returns the highest UID that it saw in the inbox.
+    """
     pause, trouble = FIRST_PAUSE_SECONDS, None
     while True:
         try:
             with session() as connection:
+                has_news = False
                 while True:
-                    last_uid = sweep(connection)
+                    last_uid = sweep(connection, has_news)
                     if trouble:
                         note("Watching again.")
                     pause, trouble = FIRST_PAUSE_SECONDS, None
-                    _wait_for_news(connection, last_uid)
+                    has_news = _wait_for_news(connection, last_uid)
         except (PasswordError, BrokenPipeError):  # The second is our own output, not the server.
             raise
         except OSError as error:
@@ -46,14 +50,16 @@ def watch(
         pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
 
 
-def _wait_for_news(connection: Connection, last_uid: int) -> None:
+def _wait_for_news(connection: Connection, last_uid: int) -> bool:
+    """True as soon as the inbox changes, and False when a sweep is due anyway."""
     connection.open(INBOX)
     # Not the monotonic clock, which stands still while a laptop sleeps.
     started, wait = time.time(), FIRST_WAIT_SECONDS
     while 0 <= time.time() - started < SWEEP_SECONDS:
         # "33:*" also matches 32, when that is the highest.
         if max(connection.search(f"UID {last_uid + 1}:* UNDELETED"), default=0) > last_uid:
-            return
+            return True
         if connection.wait(wait):
-            return
+            return True
         wait = min(2 * wait, LONGEST_WAIT_SECONDS)
+    return False
