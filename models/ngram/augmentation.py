@@ -29,7 +29,7 @@ def _headers(
     mails = np.flatnonzero([bool(point.skim.email.headers) for point in points])
     rows: list[Features] = []
     odds: list[float] = []
-    for batch in batches([points[i].features for i in mails]):
+    for batch in batches([points[i].features for i in mails.tolist()]):
         headers = batch.only(OF_HEADERS)
         rows += headers.split()
         odds += lead(bayes.by_view(headers).sum(axis=1), spam).tolist()

@@ -44,7 +44,7 @@ def train(points: Sequence[Prepared], labels: Indices, guard: Guard) -> Trained:
     extras: list[augmentation.Extra] = []
 
     def fit(members: Indices, without: int | None, hard: Mask, passes: int) -> Scorer:
-        """A scorer of these examples and their extras, which are all but the fold `without`."""
+        """A scorer of the examples outside the fold `without`, whose numbers are `members`."""
         inside = set(members.tolist())
         chosen = [(i, rows[i]) for i in members[hard[members]].tolist()]
         chosen += [(i, part) for i, part in extras if i in inside]
@@ -59,7 +59,9 @@ def train(points: Sequence[Prepared], labels: Indices, guard: Guard) -> Trained:
 
     everyone, every = np.arange(len(rows)), np.full(len(rows), True)
     if guard.spam is not None:
-        extras = augmentation.extras(points, labels, guard.spam, fit(everyone, None, ~every, 0))
+        # With no example for the SVM to fit, what is left is naive Bayes.
+        bayes = fit(everyone, None, ~every, 0)
+        extras = augmentation.extras(points, labels, guard.spam, bayes)
 
     margins = np.zeros((len(rows), ZONES if guard.reads_openings else 1, label_count))
     tested = np.zeros(len(rows), np.bool_)

@@ -92,22 +92,16 @@ class NgramClassifier(TextClassifier):
             odds: Floats = (first - second) * self._sharpness
             return odds
 
-        span = self._span(email, decision)
-        if span:
-            email = (
-                excerpt(email, span)
-                if decision.stretches
-                else Email(email.content[span], email.headers)
-            )
+        if span := decision.span(email):
+            email = excerpt(email, span)
         read = decision.features(0, whole) or whole
         odds = rivalry([each.parts(read) for each in self._scorers])
+        prior = rivalry([each.biases for each in self._scorers])
         shares = explaining.attribute(email, read.buckets, odds)
-        shares[STARTING_ODDS, Origin.PRIOR] = float(
-            rivalry([each.biases for each in self._scorers])
-        )
+        shares[STARTING_ODDS, Origin.PRIOR] = float(prior)
         if span:
-            handicap = float(rivalry([decision.scores[0]])) - sum(shares.values())
-            shares["only a part of the text", Origin.OTHER] = handicap
+            markdown = float(rivalry([decision.scores[0]])) - sum(shares.values())
+            shares["only a part of the text", Origin.OTHER] = markdown
         label, rival = (self._labels[number] for number in pair)
         return heaviest_first(
             item
@@ -118,7 +112,7 @@ class NgramClassifier(TextClassifier):
     def deciding_stretch(self, input: Classifiable) -> slice | None:
         """The part of the content that overruled the rest, or else the start of a long one."""
         email = as_email(input)
-        span = self._span(email, self._decide([email]))
+        span = self._decide([email]).span(email)
         read = extent(email.content, int(OPENINGS[WHOLE]))
         return span or (slice(0, read) if read < len(email.content) else None)
 
@@ -148,19 +142,16 @@ class NgramClassifier(TextClassifier):
     def load(cls, stream: TextIO) -> Self:
         model = cls.__new__(cls)
         with modelfile.reading(stream, "ngram", FORMAT) as state:
-            model._labels, model._words = (
-                saving.names(state["labels"]),
-                saving.names(state["words"]),
-            )
+            model._labels = saving.names(state["labels"])
+            model._words = saving.names(state["words"])
             model._scorers = [saving.restore(each) for each in state["scorers"]]
             alarm = None if state.get("alarm") is None else saving.in_range(state["alarm"], 0)
             count, widths = len(model._labels), [each.weights.width for each in model._scorers]
             one_each = count > 2 and widths == [1] * count and alarm is None
             if count < 2 or not (one_each or widths == [1 if count == 2 else count]):
                 raise ValueError("its labels and weights do not match")
-            model._guard = Guard(
-                model._spam, saving.in_range(state["handicap"], 0), alarm, one_each
-            )
+            handicap = saving.in_range(state["handicap"], 0)
+            model._guard = Guard(model._spam, handicap, alarm, one_against_rest=one_each)
             model._sharpness = saving.in_range(state["sharpness"], 0)
             model._held_out = np.zeros((0, count))
         return model
@@ -194,19 +185,6 @@ class NgramClassifier(TextClassifier):
         )
         parts = self._guard.parts(self._scorers[0], inputs, openings[:, WHOLE])
         return self._guard.decide(Reading(openings, parts))
-
-    @staticmethod
-    def _span(email: Email, decision: Decision) -> slice | None:
-        """Where the part that overruled a single mail stands in its content, as it was given."""
-        if decision.stretches:
-            span = decision.stretches[0].span
-        elif decision.openings[0] != WHOLE:
-            span = slice(0, int(OPENINGS[decision.openings[0]]))
-        else:
-            return None
-        return slice(
-            span.start and extent(email.content, span.start), extent(email.content, span.stop)
-        )
 
     @staticmethod
     def _by_label(columns: Sequence[Floats]) -> Floats:

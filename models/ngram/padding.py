@@ -12,13 +12,15 @@ from collections.abc import Sequence
 import numpy as np
 from attrs import evolve, frozen
 
+from classifier.core.email import Email
 from models.ngram import prepared, stretches
+from models.ngram.alphabet import extent
 from models.ngram.features import Features, Floats, Indices
 from models.ngram.hashing import featurise
 from models.ngram.prepared import Input
 from models.ngram.scorer import Scorer, for_every_label, lead
 from models.ngram.stretches import Stretch
-from models.ngram.views import OF_HEADERS, WHOLE
+from models.ngram.views import OF_HEADERS, OPENINGS, WHOLE
 
 # All of these are in log odds of spam.
 # An opening is marked down by this much, or by as much more as spares every held-out ham.
@@ -77,6 +79,17 @@ class Decision:
         if number in self.stretches:
             return next(featurise([self.stretches[number].alone()]))
         return None if self.openings[number] == WHOLE else whole.opening(self.openings[number])
+
+    def span(self, email: Email) -> slice | None:
+        """Where the part that decided for this mail, the only text, stands in its content."""
+        if self.stretches:
+            span = self.stretches[0].span
+        elif self.openings[0] != WHOLE:
+            span = slice(0, int(OPENINGS[self.openings[0]]))
+        else:
+            return None
+        start = extent(email.content, span.start) if span.start else 0
+        return slice(start, extent(email.content, span.stop))
 
 
 @frozen

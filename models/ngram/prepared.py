@@ -9,7 +9,8 @@ from classifier.core.email import Email
 from classifier.text import as_email
 from models.ngram.features import Features, batches
 from models.ngram.hashing import WINDOW, featurise
-from models.ngram.stretches import Skim, ending, skim
+from models.ngram.skimming import Skim, skim
+from models.ngram.stretches import ending
 
 # A text of more characters has an ending that is long enough to learn from.
 _LONG = WINDOW + 200

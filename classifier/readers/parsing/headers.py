@@ -3,6 +3,7 @@
 import re
 import string
 from functools import lru_cache
+from operator import itemgetter
 
 from classifier.readers.parsing import allowances, charsets, mime
 
@@ -30,6 +31,10 @@ _DATES = [
     re.compile(rb"1\d{9,}+"),  # Seconds since 1970, in signatures and Message-IDs.
     re.compile(rb" id\s++[^\s\0]++"),  # Sendmail, Exim and Gmail spell the time in their queue IDs.
 ]  # fmt: skip
+# Which fields a signature covers. Every mail through one server has the same long list.
+_SIGNED_FIELDS = re.compile(rb"h=(?<=[\s;]h=)[\w\s:-]++")
+# An IPv6 address from its second group on. Two groups name the provider, and the rest is noise.
+_IPV6 = re.compile(rb"(:[0-9a-f]{1,4}+)(?::[0-9a-f]{0,4}+){2,7}+")
 
 # In characters: the whole of the evidence, the fields of one kind, and one field. The whole leaves
 # room for the subject within the 4,000 characters of headers that `ngram` reads.
@@ -66,8 +71,9 @@ def evidence(mail: mime.Part) -> str:
     if joined.count(0) >= len(kept):
         joined = b"\0".join([field.replace(b"\0", b"") for field in kept])
     joined = _without_blobs(joined)
-    for date in _DATES:
-        joined = date.sub(b"", joined)
+    for noise in (*_DATES, _SIGNED_FIELDS):
+        joined = noise.sub(b"", joined)
+    joined = _IPV6.sub(itemgetter(1), joined)
     fields = [field[:MAX_FIELD] for field in joined.split(b"\0")]
     return charsets.text(b"\n".join(_rationed(fields, kinds)))
 

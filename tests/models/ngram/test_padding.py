@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from classifier import Email, readers
 from classifier.readers import message
 from models import NgramClassifier
-from models.ngram import stretches
+from models.ngram import skimming
 
 SPAM = (
     "URGENT! You have won a £900 prize GUARANTEED. Call 09061701461 now to claim it. Txt STOP to "
@@ -63,8 +63,8 @@ def test_the_deciding_stretch_is_where_the_spam_stands(model, padding, filler):
 
 
 def test_a_text_is_read_up_to_the_limit(model, padding):
-    innocent = padding * (stretches.LIMIT // len(padding) + 1)
-    assert model.classify(Email(f"{innocent[: stretches.LIMIT - 5000]} {SPAM * 2}")) == "spam"
+    innocent = padding * (skimming.LIMIT // len(padding) + 1)
+    assert model.classify(Email(f"{innocent[: skimming.LIMIT - 5000]} {SPAM * 2}")) == "spam"
     assert model.classify(Email(f"{innocent} {SPAM * 2}")) == "ham"
 
 

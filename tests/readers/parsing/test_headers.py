@@ -28,6 +28,13 @@ def test_a_blob_is_dropped_under_any_name_and_the_signing_domain_stays(name, dat
     assert found.split() == [f"{name}:", "v=1;", ";", "d=example.org"]
 
 
+def test_boilerplate_and_the_hosts_part_of_an_ipv6_address_are_dropped():
+    header = (
+        "Received: by 2001:db8:68d8::1 via 10.1.2.3\nDKIM-Signature: h=to:from:\n cc; d=a.org\n"
+    )
+    assert evidence(header) == "Received: by 2001:db8 via 10.1.2.3\nDKIM-Signature: ; d=a.org"
+
+
 def test_words_on_the_line_after_a_blob_are_no_part_of_it():
     assert evidence(f"Received: {blob(40)}\n\tby mx.example.org\n").endswith("by mx.example.org")
 
