@@ -48,7 +48,8 @@ def drawn(train: Sequence[Mail], case: Case, seed: int) -> list[Mail]:
 def verdicts(store: Path, train: Sequence[Mail], test: Sequence[Mail]) -> Counter[tuple[str, str]]:
     """(true label, verdict) -> the count in `test`, from a new store that has learned `train`."""
     with Judge(learned(store, train)) as judge:
-        return Counter((label, judge.verdict(raw).label) for label, raw in test)
+        given = judge.verdicts(raw for _, raw in test)
+    return Counter((label, each.label) for (label, _), each in zip(test, given, strict=True))
 
 
 def folders(work: Path) -> None:

@@ -7,7 +7,7 @@ from attrs import frozen
 
 # A model that has seen few spams gives low odds to all mail, ham included. So the odds that make a
 # mail spam start low, and grow by one for this many spams learned...
-_SPAMS_PER_UNIT_OF_ODDS = 12
+_SPAMS_PER_UNIT_OF_ODDS = 11
 # ...up to these: losing a ham is taken to be as bad as reading 60 spams.
 _MAX_ODDS = 60
 # Fewer hams than this do not show all kinds of wanted mail. The odds are then multiplied by the
@@ -24,6 +24,12 @@ _LEAST_HAM_LOST = 1e-5
 _FALSE_POSITIVE_RATE, _FALSE_NEGATIVE_RATE = 0.006, 0.01
 # The log odds by which such mail can move a cut-off. Beyond that, it is probably mislabelled.
 _MAX_SHIFT = 3.0
+# The log odds by which a spam scores higher under the final model than held out, where the model
+# has seen fewer mails and none of its near-duplicates.
+_FINAL_MODEL_GAIN = 0.8
+# Flagged ham is too rare to count in a small store. The share that the cut-off aims at is worth
+# as much as a count among this many hams.
+_PRIOR_HAMS = 1000
 
 
 @frozen
@@ -47,17 +53,17 @@ def choose(
     """
     hams, spams = sorted(hams, reverse=True), sorted(spams)
     least = _least_log_odds(len(hams), len(spams))
+    aim = _USUAL_HAM_LOST if max_ham_lost is None else max(max_ham_lost, _LEAST_HAM_LOST)
     if max_ham_lost is None:
         spam = _clamp(least, _above(hams, _FALSE_POSITIVE_RATE), least + _MAX_SHIFT)
     else:
-        stricter = math.log(_USUAL_HAM_LOST / max(max_ham_lost, _LEAST_HAM_LOST))
-        spam = max(least + stricter, _above(hams, max_ham_lost), 0.0)
+        spam = max(least + math.log(_USUAL_HAM_LOST / aim), _above(hams, max_ham_lost), 0.0)
     ham = _clamp(-_MAX_SHIFT, spams[int(_FALSE_NEGATIVE_RATE * len(spams))], 0.0)
     return Cutoffs(
         ham,
         spam,
-        ham_flagged=_share(sum(x >= spam for x in hams), len(hams)),
-        spam_missed=_share(sum(x < spam for x in spams), len(spams)),
+        ham_flagged=(sum(x >= spam for x in hams) + aim * _PRIOR_HAMS) / (len(hams) + _PRIOR_HAMS),
+        spam_missed=_share(sum(x + _FINAL_MODEL_GAIN < spam for x in spams), len(spams)),
         unsure=_share(sum(ham <= x < spam for x in [*hams, *spams]), len(hams) + len(spams)),
     )
 

@@ -12,8 +12,8 @@ from classifier.mail.store.cutoffs import Cutoffs
 from classifier.mail.store.standing import LABELS, against
 from classifier.thresholds import log_odds
 
-# The log odds against a label below which it is never doubted: one chance in five.
-_LEAST_LIMIT = 1.5
+# Times that strays are set aside and the model is trained again. Each uncovers more of them.
+_ROUNDS = 3
 # Log odds added to the break-even limit. A hard ham that is set aside costs more than a stray
 # spam that is kept, because it is the only example of its kind.
 _BENEFIT_OF_THE_DOUBT = 0.5
@@ -45,6 +45,7 @@ def fit(
         labels,
         limits=lambda scores: _limits(list(map(log_odds, scores)), labels),
         trusted=corrections,
+        rounds=_ROUNDS,
     )
     odds = list(map(log_odds, review.scores))
     kept = [position for position in range(len(labels)) if position not in review.set_aside]
@@ -70,5 +71,5 @@ def _limits(odds: Sequence[float], labels: Sequence[str]) -> dict[str, float]:
         other = [against(label, x) for x, each in zip(odds, labels, strict=True) if each != label]
         typical = median(other)
         strays = 2 * sum(x > typical for x in own) + 0.5  # The half keeps the limit finite.
-        limits[label] = max(math.log(len(other) / strays) + _BENEFIT_OF_THE_DOUBT, _LEAST_LIMIT)
+        limits[label] = max(math.log(len(other) / strays) + _BENEFIT_OF_THE_DOUBT, 0.0)
     return limits
