@@ -11,7 +11,7 @@ from attrs import evolve
 
 from classifier.core.base import Classifier
 from classifier.core.email import Email
-from classifier.errors import one_line
+from classifier.errors import IllegalArgumentException, one_line
 from classifier.files import PathLike
 from classifier.mail.store import addresses
 from classifier.mail.store.cutoffs import Cutoffs
@@ -153,7 +153,17 @@ class Judge:
             verdict = stand_in._verdict(mail)
             if verdict != _UNTAUGHT or not self._view.has_model:
                 return self._like_corrected(verdict, mail, after=0).under(rule)
+        elif self._shared and (site_wide := self._shared._allowed_or_blocked(mail)):
+            return Verdict.unscored().under(site_wide).under(rule)
         return self._scored(mail, standing.odds if label else None).under(rule)
+
+    def _allowed_or_blocked(self, mail: _Mail) -> Rule | None:
+        """Such a rule of a shared store holds also for users who do not need its model."""
+        with suppress(OSError, IllegalArgumentException), self._view.opened() as store:
+            if store and not store.senders.is_empty():
+                rule = store.senders.rule_for(mail.sender())
+                return rule if rule in (Rule.ALLOWED, Rule.BLOCKED) else None
+        return None
 
     def _scored(self, mail: _Mail, held_out_odds: float | None) -> Verdict:
         current = self._view.model()
