@@ -18,7 +18,9 @@ Indices = NDArray[np.intp]
 # The kernel is exp(GAMMA * (cosine - 1)), so unrelated texts count about a seventh.
 GAMMA = 2.0
 # Added to the kernel's diagonal: the variance of the noise in a label, beside a signal of 1.
-RIDGE = 0.1
+# It is this up to _RIDGE_EXAMPLES, and falls with the root of their number, as more examples can
+# follow finer borders.
+RIDGE, _RIDGE_EXAMPLES = 0.1, 1000
 # Texts with a higher cosine are near-duplicates, and are held out together.
 _DUPLICATE_COSINE = 0.9
 # Vectors, kernel values and coefficients are rounded to whole numbers of these sizes. Their sums
@@ -49,7 +51,7 @@ class KernelRidge:
         examples = _rounded(vectors - centre)
         kernel = _kernel(examples, examples)
         groups = _near_duplicates(kernel)
-        kernel[np.diag_indices_from(kernel)] += RIDGE
+        kernel[np.diag_indices_from(kernel)] += RIDGE * min(1, _RIDGE_EXAMPLES / len(kernel)) ** 0.5
         # With the kernel as U'U, its inverse is RR' for R = inverse(U). All is done in place.
         upper, _ = lapack.spotrf(kernel.T, overwrite_a=True)
         root, _ = lapack.strtri(upper, overwrite_c=True)
