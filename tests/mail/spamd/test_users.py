@@ -149,3 +149,11 @@ def test_mails_that_come_together_get_the_verdicts_that_they_get_alone(store, us
         cases = [(opened.for_user(name).judge, mail) for mail in mails for name in names]
         cold, warm = asyncio.run(together(cases)), asyncio.run(together(cases))
         assert cold == warm == [judge.verdict(mail) for judge, mail in cases]
+
+
+def test_the_shared_stores_senders_hold_unless_a_user_says_otherwise(exchange, run, store, users):
+    Inbox(users / "own").learn(records("ham", range(200)) + records("spam", range(50)))
+    run("senders", "--block", "work.example", "--store", store)
+    run("senders", "--allow", "work.example", "--store", users / "ann")
+    asked = (symbols(user, HAM) for user in ("new", "own", "ann"))
+    assert exchange(*asked) == ["SPAM,BLOCKED", "SPAM,BLOCKED", "HAM,ALLOWED"]
