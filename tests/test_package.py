@@ -1,5 +1,6 @@
 """The built wheel, as a new user gets it: outside the checkout, with no extras."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -129,3 +130,10 @@ def test_a_feature_that_needs_an_extra_names_it(shell, line, extra):
     done = shell(line)
     assert f'pip install ".[{extra}]"' in done.stderr.splitlines()[-1]
     assert done.returncode == (1 if line.startswith("python") else 2)
+
+
+def test_the_demo_model_lets_everyday_mail_through(run, corpus):
+    demo = ["-m", "sample:data/demo/ngram.model"]
+    assert run("classify", *demo, "--text", "See you at lunch tomorrow?").stdout == "ham\n"
+    unseen = run("evaluate", corpus("tasks") / "enron2/test.csv", *demo, "--json").stdout
+    assert json.loads(unseen)["recall"]["ham"] > 0.94
