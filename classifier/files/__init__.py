@@ -5,6 +5,7 @@ from classifier.files.finding import SAMPLE, PathLike, find, is_sample
 from classifier.files.writing import (
     check_apart,
     check_holds_only_a_model,
+    check_place,
     remove_drafts,
     replacing,
     write_text,
@@ -15,6 +16,7 @@ __all__ = [
     "PathLike",
     "check_apart",
     "check_holds_only_a_model",
+    "check_place",
     "decode",
     "decoding_errors",
     "detect",

@@ -1,5 +1,6 @@
 """Writing a file whole or not at all, and never over an input."""
 
+import errno
 import os
 import re
 import stat
@@ -17,6 +18,21 @@ _MODEL = re.compile(r"Classifier:|Feature:|(?:\w[\w /&()+.'-]{0,39})?\s*\Z")
 _MODEL_HEAD = 256
 # A temporary file's name, and the random bytes in it: enough that two writers never share one.
 _DRAFT, _DRAFT_BYTES = ".{}.tmp", 8
+
+
+def check_place(path: PathLike) -> None:
+    """Raise OSError or IllegalArgumentException if no file can stand there.
+
+    Call it before long work, whose result would be lost.
+    """
+    if is_sample(path):
+        raise IllegalArgumentException(f"{path}: a sample cannot be written; name your own file")
+    target = Path(os.path.expanduser(path))
+    if target.is_dir():
+        raise OSError(errno.EISDIR, "cannot write here, as it is a folder; name a file", str(path))
+    if not target.parent.is_dir():
+        cause = f"cannot write here, as there is no folder {target.parent}; make it first"
+        raise OSError(errno.ENOENT, cause, str(path))
 
 
 def check_apart(output: PathLike, inputs: Iterable[PathLike]) -> None:
@@ -43,8 +59,7 @@ def check_holds_only_a_model(path: PathLike) -> None:
 @contextmanager
 def replacing(path: PathLike, mode: int = 0o666) -> Iterator[BinaryIO]:
     """Write a file whole or not at all. A new file gets `mode`; an old one keeps its own."""
-    if is_sample(path):
-        raise IllegalArgumentException(f"{path}: a sample cannot be written; name your own file")
+    check_place(path)
     given = Path(os.path.expanduser(path))
     if given.exists() and not given.is_file():
         with given.open("wb") as device:

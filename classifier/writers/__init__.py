@@ -11,6 +11,7 @@ from typing import BinaryIO, Protocol, cast
 from classifier import extras, files
 from classifier.errors import IllegalArgumentException
 from classifier.readers.record import Record, say_nothing
+from classifier.readers.tables import names
 from classifier.writers.sheet import Sheet
 
 __all__ = ["ANSWER", "answer", "check", "write"]
@@ -19,6 +20,7 @@ __all__ = ["ANSWER", "answer", "check", "write"]
 ANSWER = ("predicted", "probability")
 # Enough to sort by, and few enough to read.
 _PROBABILITY_DECIMALS = 6
+_CURE = "write to another file, or delete this one first"
 
 # Each suffix's module here, and the extra that it needs.
 _FORMATS = {
@@ -36,8 +38,8 @@ class _Format(Protocol):
 
     def write(self, sheet: Sheet, stream: BinaryIO) -> None: ...
 
-    def header_text(self, path: Path) -> str:
-        """Some text that holds the names of a file's columns, or "" if it cannot be read."""
+    def header(self, path: Path) -> list[str]:
+        """The names of a file's columns, or none if it cannot be read."""
 
 
 def answer(label: str, probability: float | None) -> tuple[str, float | None]:
@@ -53,12 +55,9 @@ def check(path: files.PathLike, inputs: Iterable[files.PathLike] = ()) -> None:
     file_format, target = _format(path), Path(os.path.expanduser(path))
     if any(_holds(source, target) for source in inputs):
         raise IllegalArgumentException(f"{path}: this would be among the inputs; write elsewhere")
-    if target.is_file() and target.stat().st_size:
-        header = file_format.header_text(target)
-        if not all(name in header for name in ANSWER):
-            raise IllegalArgumentException(
-                f"{path}: this file holds data of its own; write to another, or delete it first"
-            )
+    files.check_place(path)
+    if target.is_file() and target.stat().st_size and not names.answers(file_format.header(target)):
+        raise IllegalArgumentException(f"{path}: this file holds data of its own; {_CURE}")
 
 
 def write(
@@ -72,13 +71,32 @@ def write(
 
     The suffix names the format, and the file is written whole or not at all. Where the input has
     columns of the same names, ours are numbered, unless they are listed in `overwrite`.
-    Raises IllegalArgumentException if the inputs' columns differ, or the format cannot hold them.
+    Raises IllegalArgumentException if the inputs' columns differ, if the format cannot hold them,
+    or if a column that was added to an earlier sheet of that name would be lost.
     """
-    file_format = _format(path)
+    file_format, target = _format(path), Path(os.path.expanduser(path))
     sheet = Sheet(os.fspath(path), added, rows, note, overwrite)
+    if target.is_file() and (own := _added_since(file_format.header(target), sheet, added)):
+        raise IllegalArgumentException(
+            f"{path}: writing here would lose its column {own[-1]}; {_CURE}"
+        )
     with files.replacing(path) as stream:
         file_format.write(sheet, stream)
     return sheet.count
+
+
+def _added_since(old: list[str], sheet: Sheet, added: Sequence[str]) -> list[str]:
+    """The columns of an old file that the sheet lacks, and that seem to be someone's own work.
+
+    They are not if the file holds another table, and still ends with its answers.
+    """
+    unnumbered = [name.rstrip("_0123456789") for name in old]
+    is_same_table = set(filter(None, sheet.header)) <= set(old)
+    if not is_same_table and unnumbered[-len(added) :] == list(added):
+        return []
+    new = {*sheet.header, *sheet.keys()}
+    pairs = zip(old, unnumbered, strict=True)
+    return [name for name, stem in pairs if name not in new and stem not in added]
 
 
 def _format(path: files.PathLike) -> _Format:

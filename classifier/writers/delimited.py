@@ -12,8 +12,8 @@ from classifier.writers.sheet import Sheet
 
 # A spreadsheet takes a cell for a formula if it begins with one of these, after any space.
 _FORMULA_STARTS = ("=", "+", "-", "@")
-# More than any header takes.
-_HEADER_BYTES = 1 << 20
+# More than any header takes, and less than the longest cell that `csv` reads.
+_HEADER_CHARACTERS = 100_000
 
 
 def write(sheet: Sheet, stream: BinaryIO) -> None:
@@ -37,9 +37,11 @@ def write(sheet: Sheet, stream: BinaryIO) -> None:
         )
 
 
-def header_text(path: Path) -> str:
-    with path.open("rb") as file:
-        return file.readline(_HEADER_BYTES).decode(errors="replace")
+def header(path: Path) -> list[str]:
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        lines = file.read(_HEADER_CHARACTERS).splitlines(keepends=True)
+    splits = (next(csv.reader(lines, delimiter=delimiter), []) for delimiter in ",;\t")
+    return [name.removeprefix("'") for name in max(splits, key=len)]
 
 
 def _guard_formulas(rows: list[list[Any]]) -> int:

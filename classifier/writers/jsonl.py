@@ -1,13 +1,11 @@
 """JSON Lines: one object a row."""
 
 import json
+from pathlib import Path
 from typing import BinaryIO
 
 from classifier.readers.record import as_json, value
-from classifier.writers.delimited import header_text
 from classifier.writers.sheet import Sheet
-
-__all__ = ["header_text", "write"]
 
 # Dates and other values that JSON lacks are written as their text.
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str).encode
@@ -22,6 +20,15 @@ def write(sheet: Sheet, stream: BinaryIO) -> None:
         for character in _LINE_BREAKS:
             text = text.replace(character, f"\\u{ord(character):04x}")
         stream.write(text.encode(errors="backslashreplace"))
+
+
+def header(path: Path) -> list[str]:
+    with path.open("rb") as file:
+        try:
+            first = json.loads(file.readline())
+        except (ValueError, RecursionError):
+            return []
+    return list(first) if isinstance(first, dict) else []
 
 
 def _line(fields: dict[str, object]) -> str:

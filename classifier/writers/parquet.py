@@ -21,11 +21,11 @@ def write(sheet: Sheet, stream: BinaryIO) -> None:
     parquet.write_table(pyarrow.table(list(map(_column, chunks)), names=sheet.keys()), stream)
 
 
-def header_text(path: Path) -> str:
+def header(path: Path) -> list[str]:
     try:
-        return " ".join(parquet.read_schema(path).names)
+        return list(parquet.read_schema(path).names)
     except (pyarrow.ArrowException, OSError):
-        return ""
+        return []
 
 
 def _array(cells: tuple[Any, ...]) -> Any:

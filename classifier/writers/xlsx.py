@@ -1,5 +1,7 @@
 """An Excel workbook of one sheet. Libraries that write one take longer than classifying does."""
 
+import html
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -16,6 +18,7 @@ _MAX_ROWS, _MAX_COLUMNS = 1_048_576, 16_384
 _MIN_WIDTH, _MAX_WIDTH = 10, 70
 # More than any header takes.
 _HEADER_BYTES = 1 << 20
+_TEXT = re.compile(r"<t\b[^>]*>([^<]*)</t>")
 
 
 def write(sheet: Sheet, stream: BinaryIO) -> None:
@@ -33,13 +36,14 @@ def write(sheet: Sheet, stream: BinaryIO) -> None:
                 part.write(data)
 
 
-def header_text(path: Path) -> str:
+def header(path: Path) -> list[str]:
     """A workbook that Excel has saved keeps its names elsewhere, so it is never replaced."""
     try:
         with zipfile.ZipFile(path) as book, book.open(xlsx_parts.SHEET) as part:
-            return part.read(_HEADER_BYTES).partition(b"</row>")[0].decode(errors="replace")
+            row = part.read(_HEADER_BYTES).partition(b"</row>")[0].decode(errors="replace")
     except (zipfile.BadZipFile, KeyError):
-        return ""
+        return []
+    return list(map(html.unescape, _TEXT.findall(row)))
 
 
 def _worksheet(sheet: Sheet) -> Iterator[str]:

@@ -208,6 +208,32 @@ def test_a_sheet_replaces_only_an_earlier_sheet_of_answers(folder, suffix):
         answer(name, "in.csv")
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("out.csv", "day,predicted_sales,probability_of_rain\n1,20,0.5\n"),
+        ("out.jsonl", '{"text": "we predicted it with high probability"}\n'),
+        ("out.csv", "text,predicted,probability,mine\na b,ham,0.9,spam\n"),
+        ("out.csv", "text;mine;predicted;probability\na b;spam;ham;0,9\n"),
+        ("out.csv", "text,predicted,probability,next_step\na b,,,\n"),
+        ("out.csv", "body,label,predicted,probability,next_step\nhi,spam,,,\n"),
+    ],
+)
+def test_a_file_with_the_users_own_work_is_not_taken_for_old_answers(folder, name, text):
+    (folder / name).write_text(text)
+    with pytest.raises(IllegalArgumentException, match="delete this one first"):
+        answer(name, save([["text"], ["a b"]]))
+    assert (folder / name).read_text() == text
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_untouched_answers_are_replaced_whatever_their_columns(folder, suffix):
+    odd = [["", "=é & <b>", "text", "x", "x"], ["1", "2", "a b", "3", "4"]]
+    for rows in odd, odd, [["id", "body"], ["1", "c d"]]:
+        answer(f"out.{suffix}", save(rows))
+    assert opened(f"out.{suffix}")[0] == ["id", "body", *ADDED]
+
+
 def test_what_excel_cannot_hold_is_refused_and_not_cut(folder, monkeypatch):
     with pytest.raises(IllegalArgumentException, match="32,767 characters in a cell, and row 3"):
         answer("out.xlsx", save([["text"], ["a b"], ["😀" * 17_000]]))
