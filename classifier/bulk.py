@@ -82,10 +82,14 @@ def predict(
             yield record
 
     for record, scores in _each(partial(_scores, model), checked(), workers):
-        if threshold is None:
-            yield Prediction(record, best(scores), scores)
-        else:
-            yield Prediction(record, thresholds.decide(scores, threshold, spam_label), scores)
+        label = (
+            best(scores) if threshold is None else thresholds.decide(scores, threshold, spam_label)
+        )
+        if not isinstance(label, str):
+            raise IllegalArgumentException(
+                f"{type(model).__name__} answered {label!r}; make it return a label, as a string"
+            )
+        yield Prediction(record, label, scores)
 
 
 def examples(

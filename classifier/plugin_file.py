@@ -15,6 +15,11 @@ from classifier.errors import IllegalArgumentException
 _NAME = re.compile(
     r"(?P<file>.+\.py)(?::(?P<in_file>\w+))?|(?P<module>[\w.]+):(?P<in_module>\w+)", re.IGNORECASE
 )
+# The commands call the first of these that a classifier has of its own.
+_ANSWERING = ("scores_many", "scores", "classify_many", "classify")
+
+# Each file that has been run, by its full path, with the name that the user gave it.
+_sources: dict[str, str] = {}
 
 
 def recognises(name: str) -> bool:
@@ -32,15 +37,24 @@ def load(name: str) -> type[Classifier]:
     assert parts is not None
     source = parts["file"] or parts["module"]
     path = files.find(source) if parts["file"] else Path(f"{source}.py")
+    _sources[str(path.resolve())] = source
     try:
         module = _run(path.resolve()) if path.is_file() else import_module(source)
     except (Exception, SystemExit) as error:  # The user's code can raise anything.
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {each.lineno}" for each in frames if each.filename == str(path.resolve())]
         raise IllegalArgumentException(
-            f"cannot load {source}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
+            f"cannot load {place_of(error) or source}: {type(error).__name__}: {error}"
         ) from error
-    return _choose(module, source, parts["in_file"] or parts["in_module"])
+    cls = _choose(module, source, parts["in_file"] or parts["in_module"])
+    _check(cls, source)
+    return cls
+
+
+def place_of(error: BaseException) -> str | None:
+    """The last line of a plugin's file that the error came through, if it came through any."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if frame.filename in _sources:
+            return f"{_sources[frame.filename]}, line {frame.lineno}"
+    return None
 
 
 def _run(path: Path) -> ModuleType:
@@ -85,3 +99,26 @@ def _choose(module: ModuleType, source: str, wanted: str | None) -> type[Classif
     raise IllegalArgumentException(
         f"{source} holds no subclass of Classifier" + (f" named {wanted}" if wanted else "")
     )
+
+
+def _check(cls: type[Classifier], source: str) -> None:
+    """Refuse a class that cannot train, or whose own way of answering would never be called."""
+    try:
+        inspect.signature(cls).bind([], [])
+    except TypeError:
+        raise IllegalArgumentException(
+            f"{source}: {cls.__name__} cannot be trained; "
+            "give it __init__(self, data, results), with a default for any other argument"
+        ) from None
+    owners = {name: next(c for c in cls.__mro__ if name in vars(c)) for name in _ANSWERING}
+    called, *others = (name for name in _ANSWERING if owners[name] is not Classifier)
+    ignored = [name for name in others if not _is_ours(owners[name])]
+    if _is_ours(owners[called]) and ignored:
+        raise IllegalArgumentException(
+            f"{source}: the commands would call {owners[called].__name__}.{called}, and never "
+            f"your {ignored[0]}; override {called} too"
+        )
+
+
+def _is_ours(cls: type) -> bool:
+    return cls.__module__.startswith(("classifier.", "models."))

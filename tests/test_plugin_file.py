@@ -49,10 +49,6 @@ def test_any_file_name_will_do_and_hides_no_module(tmp_path, executable, name):
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
 
 
-def test_an_installed_class_can_be_named_too():
-    assert registry.get("models.bayes:NaiveBayes") is registry.get("bayes")
-
-
 @pytest.mark.parametrize("name", ["mine.py", "mine:Mine"])
 def test_a_model_file_never_names_code(run, name):
     Path("mine.py").write_text("open('ran', 'w').close()\n" + MINE)
@@ -79,3 +75,33 @@ def test_a_mistake_in_it_gets_one_line(run, code, name, message):
     Path("mine.py").write_text(code)
     (line,) = run("menu", "-c", name, status=2).stderr.splitlines()
     assert message in line
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("return self.answer", "return self.oops", "mine.py, line 11: AttributeError"),
+        ("self.answer = answer", "data[10**6]", "mine.py, line 7: IndexError"),
+        ("return self.answer", "self.answer", "Mine answered None; make it return a label"),
+        ("def __init__", "def init", "give it __init__(self, data, results)"),
+        (' = "ham"', "", "a default for any other argument"),
+    ],
+)
+def test_a_mistake_that_shows_only_at_work_gets_one_line_too(run, old, new, message):
+    Path("mine.py").write_text(MINE.replace(old, new))
+    assert message in run("evaluate", TRAIN, "--train", TRAIN, "-c", "mine.py", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("base", "own", "called"),
+    [("NaiveBayes", "classify", "scores"), ("NgramClassifier", "scores", "scores_many")],
+)
+def test_an_override_that_the_commands_would_pass_over_is_refused(run, base, own, called):
+    code = f"import models\nclass Mine(models.{base}):\n    def {own}(self, input): return 'x'\n"
+    Path("mine.py").write_text(code)
+    assert f"never your {own}; override {called}" in run("menu", "-c", "mine.py", status=2).stderr
+
+
+@pytest.mark.parametrize("name", registry.BUILT_IN)
+def test_every_built_in_class_can_be_named_as_code(name):
+    assert registry.get(registry.BUILT_IN[name]) is registry.get(name)

@@ -60,6 +60,12 @@ class Commands(click.Group):
                 streams.discard_output()
                 ctx.exit(0)
             _fail(ctx, one_line(error, flags.spell), 2)
+        except Exception as error:  # The user's own plugin can raise anything.
+            from classifier import plugin_file
+
+            if (place := plugin_file.place_of(error)) is None:
+                raise
+            _fail(ctx, f"{place}: {type(error).__name__}: {one_line(error)}", 2)
         else:
             return result
 
