@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
@@ -161,8 +162,10 @@ def _ask(prompt: str) -> str:
 
 
 def _ask_path(prompt: str) -> str:
-    """A path, less the quotes that dragging a file into a terminal puts around it."""
+    """A path, less the quotes or backslashes that dragging a file into a terminal adds."""
     answer = _ask(prompt)
     if not answer or "\0" in answer:
         raise IllegalArgumentException("no file was named")
-    return answer[1:-1] if answer[0] in "'\"" and answer[1:].endswith(answer[0]) else answer
+    if answer[0] in "'\"" and answer[1:].endswith(answer[0]):
+        return answer[1:-1]
+    return answer if os.name == "nt" else re.sub(r"\\(\W)", r"\1", answer)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from classifier.cli import options, output
-from classifier.labels import listed
 from classifier.readers import Options, Record
 
 if TYPE_CHECKING:
@@ -68,8 +66,7 @@ def _summary(found: Labelling, records: Sequence[Record], given: int) -> list[li
         why = "every row has a label" if given == len(records) else "it takes two different labels"
         rows.append(["Predicted", f"nothing: {why}"])
     else:
-        counts = Counter(guess.label for guess in found.predicted.values()).most_common()
-        each = listed([f"{count} {label}" for label, count in counts])
+        each = output.tally(guess.label for guess in found.predicted.values())
         about, least = (f"{int(100 * s)}%" for s in (found.accuracy, found.accuracy_at_least))
         rows.append(["Predicted", f"{len(found.predicted)} rows: {each}"])
         rows.append(["Expect", f"about {about} of them to be right, and very likely over {least}"])

@@ -24,10 +24,15 @@ def counted(records: Iterable[Record]) -> Iterator[Record]:
     for record in records:
         labels.append(record.true_label())
         yield record
-    counts = Counter(unify(labels)).most_common()
-    if counts:
-        note(f"Read {len(labels)} examples: {listed([f'{n} {label}' for label, n in counts])}")
+    if labels:
+        note(f"Read {len(labels)} examples: {tally(unify(labels))}")
     note_merged(merged(labels))
+
+
+def tally(labels: Iterable[str]) -> str:
+    """How many there are of each label: `140 ham, 54 spam`, or for numbers `140 '0', 54 '1'`."""
+    counts = Counter(labels).most_common()
+    return listed([f"{n} {each if each[:1].isalpha() else repr(each)}" for each, n in counts])
 
 
 def note_merged(spellings: Mapping[str, str]) -> None:

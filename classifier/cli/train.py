@@ -31,6 +31,7 @@ def command(
     from classifier.parallel import Workers
 
     set_to = (assignment.partition("=")[2] for assignment in assignments)
+    files.check_place(path)
     files.check_apart(path, [*inputs.all_paths(), *set_to])
     files.check_holds_only_a_model(path)
     with Workers(scheduler) as workers:

@@ -139,3 +139,8 @@ def test_ctrl_c_leaves_quietly(executable):
         process.stdout.read(len(WELCOME + MODES))
         process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read()) == (0, b"")
+
+
+def test_a_dragged_file_may_have_backslashes_before_its_spaces(run):
+    Path("my tree (1).txt").write_text("spam\n")
+    assert "spam: 1.0" in run("menu", input="2\nmy\\ tree\\ \\(1\\).txt \n2\n4\n").stdout

@@ -53,3 +53,21 @@ def test_without_scikit_learn_numbers_name_the_extra_and_the_other_tree(run, mon
     refusal = run("train", WEATHER, "-m", "model", status=2).stderr
     assert refusal.endswith('pip install ".[sklearn]"; or use -c tree\n')
     run("train", WEATHER, "-m", "model", "-c", "tree")
+
+
+@pytest.mark.parametrize(
+    ("path", "cure"), [("new/m", "make it first"), (".", "name a file"), ("sample:m", "your own")]
+)
+def test_a_place_where_no_model_can_be_saved_is_refused_before_training(run, path, cure):
+    (line,) = run("train", "sample:data/emails/train.csv", "-m", path, status=2).stderr.splitlines()
+    assert cure in line
+
+
+def test_labels_that_are_numbers_stand_apart_from_their_counts(run):
+    Path("in.csv").write_text("text,label\nwin cash,1\nlunch now,0\nsee you,0\n")
+    assert "3 examples: 2 '0', 1 '1'" in run("train", "in.csv", "-m", "model").stderr
+
+
+def test_a_table_with_no_labels_is_told_to_add_them(run):
+    Path("in.csv").write_text("id,text\n1,win cash\n2,lunch now\n")
+    assert "add one headed label" in run("train", "in.csv", "-m", "model", status=2).stderr

@@ -6,9 +6,10 @@ If several pass it, we refuse to guess.
 
 import re
 
+from classifier.errors import Advice, IllegalArgumentException, Setting
 from classifier.readers.record import Options
 from classifier.readers.tables import names
-from classifier.readers.tables.choice import Column, unclear
+from classifier.readers.tables.choice import Column, listed, unclear
 from classifier.readers.tables.contents import Kind
 from classifier.readers.tables.table import Table
 
@@ -48,8 +49,12 @@ def label(table: Table, columns: list[Column], options: Options) -> Column | Non
     if options.partly_labelled and all(column.cells.filled == rows for column in found):
         found += [column for column in varied if column.cells.filled < rows]
     is_clear = len(found) == 1 and len(table.header) > 1
+    if needed and not found:
+        problem = f"{table.name}: no column looks like labels ({listed(columns)})"
+        cure = "add one headed label, or name it with {}"
+        raise IllegalArgumentException(Advice(problem, cure, Setting("label")))
     if needed and not is_clear:
-        raise unclear(table, "the labels", found or columns, "label")
+        raise unclear(table, "the labels", found, "label")
     # Where no label is needed, a mere guess must not take a column from the features.
     if is_clear and (needed or names.is_label(found[0].title) or found[0].cells.is_ham_or_spam):
         return found[0]
