@@ -80,12 +80,13 @@ def _with_recent_mail(cutoffs: Cutoffs, store: Store) -> Cutoffs:
     """The estimates, made worse if more of the latest spam seems to get through.
 
     Cross-validation knows only the old kinds of spam. Nobody may have labelled the new mail, so
-    each one counts as a spam by the chance that the model gave it.
+    each one that was not called ham counts as a spam by the chance that the model gave it.
     """
     spams = missed = 0.0
     for row in store.mails.latest(_RECENT_MAILS):
         if row.delivered and row.odds is not None:
-            share = float(row.label == "spam") if row.correction else chance(row.odds)
+            likelihood = chance(row.odds) if row.odds >= cutoffs.ham else 0.0
+            share = float(row.label == "spam") if row.correction else likelihood
             spams += share
             missed += share * (row.odds < cutoffs.spam)
     if spams < _RECENT_SPAMS:

@@ -10,7 +10,7 @@ import pytest
 
 from classifier import IllegalArgumentException
 from classifier.mail import Inbox, Judge, Verdict, stamp
-from classifier.mail.store import training
+from classifier.mail.store import selection, training
 from classifier.readers import Record
 from classifier.readers.mailboxes import accounts
 from tests.mail.letters import Maildir, letter, records
@@ -305,7 +305,7 @@ def test_old_mail_can_be_judged_by_a_model_that_has_not_learned_it(box, learn):
 
 @pytest.mark.parametrize("way_out", ["a week", "the archive"])
 def test_a_suspect_new_mail_in_the_inbox_is_on_probation(box, learn, monkeypatch, way_out):
-    monkeypatch.setattr(training, "_PROBATION_FROM_MAILS", 60)
+    monkeypatch.setattr(selection, "_PROBATION_FROM_MAILS", 60)
     learn("Maildir")
     file = box.add(MIXED)
     box.add(HAM)
@@ -338,3 +338,17 @@ def test_a_files_name_need_not_be_unicode(run):
     box = Maildir(os.fsdecode(b"caf\xe9"), hams=2, spams=2)
     (box.path / os.fsdecode(b"cur/\xff:2,S")).write_bytes(HAM)
     assert [Inbox("store").learn_paths([box.path]) for _ in "12"] == [{"new": 5}, {"known": 5}]
+
+
+def test_plain_new_ham_is_trained_on_only_as_far_as_new_spam_balances_it(box, learn, monkeypatch):
+    monkeypatch.setattr(selection, "ENOUGH_HAMS", 30)
+    fit, sizes = training.fitting.fit, []
+    monkeypatch.setattr(training.fitting, "fit", lambda *a: sizes.append(len(a[0])) or fit(*a))
+    learn("Maildir")
+    for number in range(100, 110):
+        box.add(letter("ham", number))
+    learn("Maildir")
+    for number in range(100, 103):
+        box.add(letter("spam", number), ".Junk")
+    learn("Maildir")
+    assert (sizes, counts()) == ([60, 60, 66], (40, 33))

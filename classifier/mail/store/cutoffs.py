@@ -12,7 +12,7 @@ _SPAMS_PER_UNIT_OF_ODDS = 11
 _MAX_ODDS = 60
 # Fewer hams than this do not show all kinds of wanted mail. The odds are then multiplied by the
 # factor by which the hams fall short, to this power.
-_ENOUGH_HAMS, _SHORTFALL_POWER = 500, 1.25
+ENOUGH_HAMS, _SHORTFALL_POWER = 500, 1.25
 # A handful of hams cannot even be cross-validated. These log odds over their number are added.
 _HANDFUL_LOG_ODDS = 4.0
 # About the share of ham that those odds flag. A tenth of it needs ten times the odds.
@@ -70,7 +70,7 @@ def choose(
 
 def _least_log_odds(hams: int, spams: int) -> float:
     odds = min(spams / _SPAMS_PER_UNIT_OF_ODDS, _MAX_ODDS)
-    odds *= max(_ENOUGH_HAMS / hams, 1) ** _SHORTFALL_POWER
+    odds *= max(ENOUGH_HAMS / hams, 1) ** _SHORTFALL_POWER
     return max(math.log(odds), 0.0) + _HANDFUL_LOG_ODDS / hams
 
 

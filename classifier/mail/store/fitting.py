@@ -17,8 +17,6 @@ _ROUNDS = 3
 # Log odds added to the break-even limit. A hard ham that is set aside costs more than a stray
 # spam that is kept, because it is the only example of its kind.
 _BENEFIT_OF_THE_DOUBT = 0.5
-# Between full trainings, the log odds against a new mail's label from which it waits for the next.
-_WAITING_LIMITS = {"ham": 1.5, "spam": 3.0}
 
 
 class Fit(NamedTuple):
@@ -51,11 +49,6 @@ def fit(
     kept = [position for position in range(len(labels)) if position not in review.set_aside]
     hams, spams = ([odds[i] for i in kept if labels[i] == label] for label in LABELS)
     return Fit(review.model, cutoffs.choose(hams, spams, max_ham_lost), odds, review.set_aside)
-
-
-def should_wait(label: str, odds: float) -> bool:
-    """Whether the model's log odds of spam speak too clearly against a label for an update."""
-    return against(label, odds) > _WAITING_LIMITS[label]
 
 
 def _limits(odds: Sequence[float], labels: Sequence[str]) -> dict[str, float]:

@@ -147,10 +147,11 @@ def found(old: Standing, places: Collection[Place], movement: Movement) -> Stand
 
 def is_on_probation(odds: float | None, delivered: int) -> bool:
     """Whether an uncorrected ham is too suspect, and too new in the inbox, to be trained on."""
-    return _is_suspect(odds) and time.time() - delivered < _PROBATION_SECONDS
+    return is_suspect(odds) and time.time() - delivered < _PROBATION_SECONDS
 
 
-def _is_suspect(odds: float | None) -> bool:
+def is_suspect(odds: float | None) -> bool:
+    """Whether a mail with these log odds could well be spam."""
     return odds is not None and odds > _SUSPECT_LOG_ODDS
 
 
@@ -173,6 +174,6 @@ def _in_both(old: Standing) -> Standing:
 
 
 def _deleted(old: Standing) -> Standing:
-    if old.label == "ham" and old.is_evidence and not old.correction and _is_suspect(old.odds):
+    if old.label == "ham" and old.is_evidence and not old.correction and is_suspect(old.odds):
         return old._replace(aside=Aside.DELETED)
     return old

@@ -12,9 +12,9 @@ from attrs import evolve
 from classifier import bulk, registry
 from classifier.errors import IllegalArgumentException
 from classifier.incremental import IncrementalClassifier
-from classifier.mail.store import fitting, snapshot
+from classifier.mail.store import fitting, selection, snapshot
 from classifier.mail.store.snapshot import Snapshot
-from classifier.mail.store.standing import LABELS, TRAINABLE, Aside, is_on_probation
+from classifier.mail.store.standing import LABELS, TRAINABLE, Aside
 from classifier.thresholds import log_odds
 
 if TYPE_CHECKING:
@@ -37,8 +37,6 @@ _LOCK_TIMEOUT_SECONDS = 1.0
 _MAX_ROUNDS = 3
 # Far longer than training on the largest store takes.
 _REBUILD_TIMEOUT_SECONDS = 3600.0
-# A model of fewer mails suspects most ham, and needs each one too much to put any on probation.
-_PROBATION_FROM_MAILS = 200
 
 
 class Trainer:
@@ -130,8 +128,8 @@ class Trainer:
             # New mail needs the old model's opinion, since new spams would vouch for each other.
             scored = self._score(current, [row for row in rows if row.delivered or row.aside])
             rows = list(({r.serial: r for r in rows} | {r.serial: r for r in scored}).values())
-        trainable = (row for row in rows if row.aside in (Aside.NO, Aside.DOUBTED))
-        data, rows_read = self._prepared(trainable)
+        offered = [row for row in rows if row.aside in (Aside.NO, Aside.DOUBTED)]
+        data, rows_read = self._prepared(selection.in_proportion(offered))
         labels = [row.label for row in rows_read]
         if len(set(labels)) < len(LABELS):
             self._directory.model.unlink(missing_ok=True)
@@ -144,7 +142,7 @@ class Trainer:
                 for position, row in enumerate(rows_read)
             )
         trained = Snapshot(
-            fit.model, fit.cutoffs, changes, len(labels), left_out, changes, int(time.time())
+            fit.model, fit.cutoffs, changes, len(offered), left_out, changes, int(time.time())
         )
         self._score(trained, [r for r in rows if r.aside not in TRAINABLE and r.odds is None])
         trained.save(self._directory.model)
@@ -153,7 +151,8 @@ class Trainer:
         """Learn the mails that the model has not seen. Returns whether any beyond `most` wait."""
         rows = self._store.mails.changed(current.through, changes, most)
         through = rows[-1].serial if len(rows) == most else changes
-        if new := [row for row in self._score(current, rows) if row.aside == Aside.NO]:
+        scored = self._score(current, rows)
+        if new := [row for row in scored if not row.aside and not selection.is_plain_ham(row)]:
             replay = [
                 r for x in LABELS for r in self._store.mails.sample(x, _REPLAY_MAILS, through)
             ]
@@ -170,7 +169,9 @@ class Trainer:
         answers = [log_odds(each.scores) for each in bulk.predict(current.model, records)]
         known = {row: row.odds for row in rows if row.odds is not None}
         known |= zip(unscored, answers, strict=True)
-        scored = [(row, odds, _aside(row, odds, current)) for row, odds in known.items()]
+        scored = [
+            (row, odds, selection.aside(row, odds, current.trained)) for row, odds in known.items()
+        ]
         with self._store.transaction():
             self._store.mails.score(scored)
         return [row._replace(odds=odds, aside=aside) for row, odds, aside in scored]
@@ -180,13 +181,3 @@ class Trainer:
         present: list[Row] = []
         records = self._store.mails.records(rows, present)
         return bulk.examples(records, self._workers, registry.get(snapshot.CLASSIFIER))[0], present
-
-
-def _aside(row: Row, odds: float, current: Snapshot) -> str:
-    """Why a mail with these log odds is kept from a model that has not learned it."""
-    if row.correction or row.aside not in TRAINABLE:
-        return row.aside
-    is_mature = current.trained >= _PROBATION_FROM_MAILS
-    if row.label == "ham" and is_mature and is_on_probation(odds, row.delivered):
-        return Aside.RECENT
-    return Aside.DOUBTED if fitting.should_wait(row.label, odds) else Aside.NO
