@@ -90,7 +90,10 @@ def reading(stream: TextIO, name: str, version: int) -> Iterator[dict[str, Any]]
     """
     found = parse_header(stream.readline())
     if found is None or found[0] != name:
-        raise IllegalArgumentException(f"line 1: expected {header(name, version).strip()!r}")
+        raise IllegalArgumentException(
+            f"line 1: expected {header(name, version).strip()!r}; "
+            f"name a file that {name} saved, or the classifier that saved this one"
+        )
     if not 1 <= found[1] <= version:
         raise IllegalArgumentException(
             f"line 1: this release reads {name} format {version}, not {found[1]}; upgrade it"

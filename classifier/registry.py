@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import os
 import sys
 from collections.abc import Callable
 from pkgutil import resolve_name
@@ -36,11 +37,12 @@ def claims(name: str) -> list[str]:
     return list(dict.fromkeys(built_in + _installed().get(name, [])))
 
 
-def get(name: str) -> type[Classifier]:
+def get(name: files.PathLike) -> type[Classifier]:
     """The class of that name, which may also be your own code: `mine.py` or `mine:Mine`.
 
     Raises IllegalArgumentException if it is unknown or broken, and OSError on a missing file.
     """
+    name = os.fspath(name)
     return plugin_file.load(name) if plugin_file.recognises(name) else _registered_as(name)
 
 

@@ -105,3 +105,16 @@ def test_an_override_that_the_commands_would_pass_over_is_refused(run, base, own
 @pytest.mark.parametrize("name", registry.BUILT_IN)
 def test_every_built_in_class_can_be_named_as_code(name):
     assert registry.get(registry.BUILT_IN[name]) is registry.get(name)
+
+
+def test_a_grading_script_can_name_it_by_a_path(tmp_path):
+    (tmp_path / "mine.py").write_text(MINE)
+    assert registry.get(tmp_path / "mine.py").__name__ == "Mine"
+
+
+def test_a_file_that_it_did_not_save_is_refused_with_the_cure(run):
+    Path("mine.py").write_text(MINE)
+    line = "classify", "--text", "a", "-m"
+    refused = run(*line, "sample:trees/simple.txt", "-c", "mine.py", status=2)
+    assert "name a file that mine saved" in refused.stderr
+    assert "this is no tree" in run(*line, TRAIN, status=2).stderr

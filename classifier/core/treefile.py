@@ -47,6 +47,11 @@ def read(stream: TextIO) -> list[Entry]:
         else:
             entries.append(line)
             missing -= 1
+    if number == 1 < len(lines):
+        raise IllegalArgumentException(
+            f"line 2: this is no tree, which is one label or begins {_FEATURE.strip()!r}; "
+            "name a file that a tree was saved to"
+        )
     if number < len(lines):
         raise IllegalArgumentException(f"line {number + 1}: the file goes on after the tree ends")
     return entries

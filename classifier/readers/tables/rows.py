@@ -52,9 +52,9 @@ def aligned(
             )
         yield row, cells, cells[:width]
     if joined:
+        more = f" and {len(joined) - 1} more" if len(joined) > 1 else ""
         options.note(
-            f"{table.name}: joined texts that ran on into the next cells, "
-            f"in {len(joined)} rows from row {joined[0]}"
+            f"{table.name}: joined texts that ran on into the next cells, in row {joined[0]}{more}"
         )
 
 
