@@ -25,9 +25,11 @@ from models.ngram.views import OF_HEADERS, OPENINGS, WHOLE
 # All of these are in log odds of spam.
 # An opening is marked down by this much, or by as much more as spares every held-out ham.
 MIN_HANDICAP = 2.2
-# The worst stretch counts only above an alarm, which spares every held-out ham within these bounds.
+# The alarm is the highest that a held-out ham's worst stretch scored, within these bounds.
 # A ham beyond them is probably mislabelled.
-MIN_ALARM, MAX_ALARM = 3.0, 5.0
+MIN_ALARM, MAX_ALARM = 3.0, 9.0
+# A stretch counts only above the alarm or above this, so that one odd ham cannot end the defence.
+MAX_THRESHOLD = 5.0
 # Any other part than an opening is marked down by at least this much.
 LEAST_MARKDOWN = 0.3
 # A text above this is past any cut-off already, and only its openings are looked at.
@@ -36,10 +38,10 @@ SURE = 8.0
 MIN_PROMISE = 1.0
 
 # A stretch is marked down by the alarm, and by 1 more for each halving below this many characters.
-FULL_STRETCH = 500
+FULL_STRETCH = 1000
 # Hams quote spammy text too, but seldom come with spammy headers. So the headers' log odds, times
 # this, are taken off the markdown.
-HEADER_TRUST = 4.0
+HEADER_TRUST = 6.0
 
 
 @frozen(eq=False)
@@ -160,7 +162,7 @@ class Guard:
     def _markdown(self, part: Part) -> float:
         if part.doubt is None:
             return LEAST_MARKDOWN
-        if self.alarm is None or part.odds <= self.alarm:
+        if self.alarm is None or part.odds <= min(self.alarm, MAX_THRESHOLD):
             return math.inf
         return max(self.alarm + part.doubt, LEAST_MARKDOWN)
 
