@@ -15,6 +15,7 @@ from classifier.errors import IllegalArgumentException
 _NAME = re.compile(
     r"(?P<file>.+\.py)(?::(?P<in_file>\w+))?|(?P<module>[\w.]+):(?P<in_module>\w+)", re.IGNORECASE
 )
+_FRAME = re.compile(r'^  File "(.+)", line (\d+)', re.MULTILINE)
 # The commands call the first of these that a classifier has of its own.
 _ANSWERING = ("scores_many", "scores", "classify_many", "classify")
 
@@ -51,9 +52,10 @@ def load(name: str) -> type[Classifier]:
 
 def place_of(error: BaseException) -> str | None:
     """The last line of a plugin's file that the error came through, if it came through any."""
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if frame.filename in _sources:
-            return f"{_sources[frame.filename]}, line {frame.lineno}"
+    # An error from another process has its frames only as text.
+    for file, line in reversed(_FRAME.findall("".join(traceback.format_exception(error)))):
+        if file in _sources:
+            return f"{_sources[file]}, line {line}"
     return None
 
 
@@ -62,6 +64,7 @@ def _run(path: Path) -> ModuleType:
     # Last on the path, its folder lets it import its neighbours, and lets workers import it.
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
+    _refuse_borrowed_neighbours(path)
     name = re.sub(r"\W", "_", path.stem)
     while (found := util.find_spec(name)) and Path(found.origin or "").resolve() != path:
         name += "_"
@@ -76,6 +79,20 @@ def _run(path: Path) -> ModuleType:
             del sys.modules[name]
             raise
     return sys.modules[name]
+
+
+def _refuse_borrowed_neighbours(path: Path) -> None:
+    """Python has one module of a name, so a second student's plugin would get the first's."""
+    others = {Path(file).parent for file in _sources} - {path.parent}
+    for neighbour in path.parent.glob("*.py"):
+        loaded = getattr(sys.modules.get(neighbour.stem), "__file__", None)
+        if (
+            loaded
+            and loaded not in _sources
+            and neighbour != path
+            and Path(loaded).parent in others
+        ):
+            raise ImportError(f"{loaded} stands in for its {neighbour.name}; use a new process")
 
 
 def _choose(module: ModuleType, source: str, wanted: str | None) -> type[Classifier]:

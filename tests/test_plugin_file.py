@@ -1,11 +1,12 @@
 """A plugin in one file of the user's own."""
 
 import subprocess
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from classifier import registry
+from classifier import plugin_file, registry
 
 TRAIN = "sample:data/emails/train.csv"
 MINE = """
@@ -118,3 +119,21 @@ def test_a_file_that_it_did_not_save_is_refused_with_the_cure(run):
     refused = run(*line, "sample:trees/simple.txt", "-c", "mine.py", status=2)
     assert "name a file that mine saved" in refused.stderr
     assert "this is no tree" in run(*line, TRAIN, status=2).stderr
+
+
+def test_an_error_from_another_process_is_placed_too(tmp_path):
+    (tmp_path / "far.py").write_text(MINE.replace("return self.answer", "1 / 0"))
+    model = registry.get(tmp_path / "far.py")([], [])
+    with ProcessPoolExecutor(1) as pool:
+        error = pool.submit(model.classify, None).exception()
+    assert plugin_file.place_of(error) == f"{tmp_path / 'far.py'}, line 11"
+
+
+def test_one_students_plugin_never_runs_with_anothers_helper(tmp_path):
+    for student in "ab":
+        (tmp_path / student).mkdir()
+        (tmp_path / student / "their_helper.py").write_text("")
+        (tmp_path / student / "mine.py").write_text(MINE + "import their_helper\n")
+    assert registry.get(tmp_path / "a/mine.py") is registry.get(tmp_path / "a/mine.py")
+    with pytest.raises(ValueError, match=r"stands in for its their_helper\.py; use a new process"):
+        registry.get(tmp_path / "b/mine.py")
