@@ -5,6 +5,7 @@ import inspect
 import io
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from attrs import Factory, frozen
 
@@ -39,9 +40,9 @@ class Case:
     settings: dict[str, object] = Factory(dict)
 
     @classmethod
-    def of(cls, classifier: type[Classifier] | str, **settings: object) -> "Case":
-        """A case for a class or a registered name, on small examples of a kind that it accepts."""
-        found = registry.get(classifier) if isinstance(classifier, str) else classifier
+    def of(cls, classifier: type[Classifier] | str | Path, **settings: object) -> "Case":
+        """A case for a class, a name or a plugin's file, on small examples that it accepts."""
+        found = registry.get(classifier) if isinstance(classifier, str | Path) else classifier
         for sample in _SAMPLES:
             if isinstance(sample[0], found.accepts):
                 return cls(found, list(sample), list(_LABELS), settings)
@@ -125,7 +126,7 @@ ALL: list[Callable[[Case], None]] = [
 ]
 
 
-def run(classifier: type[Classifier] | str | Case, **settings: object) -> None:
+def run(classifier: type[Classifier] | str | Path | Case, **settings: object) -> None:
     """Run every check. Raises AssertionError, saying what is wrong, at the first that fails."""
     case = classifier if isinstance(classifier, Case) else Case.of(classifier, **settings)
     for check in ALL:
