@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from classifier.parallel import Workers
     from classifier.readers.mailboxes.account import Account
 
-# The size bound. Full training on this many mails stays under 2 GB of memory.
+# The size bound. Full training on this many mails takes about 2 GB of memory.
 MAX_MAILS = 100_000
 MAX_BYTES = 2_000_000_000
 # A filter that may lose more than this share of ham is surely a slip, such as 0.5 for 0.5%.

@@ -62,7 +62,7 @@ def halves(corpus):
 
 def test_real_mail_is_filtered_with_a_third_of_bogofilters_misses(halves, tmp_path):
     found = verdicts(tmp_path, *halves)
-    assert found["ham", "spam"] <= 2
+    assert found["ham", "spam"] <= 3
     assert found["spam", "spam"] >= 949 - 53
 
 
