@@ -1,4 +1,7 @@
-"""`python -m benchmarks.inbox [folders] [other_folders] [habits] [limits] [scale]`."""
+"""The inbox filter's tables.
+
+`python -m benchmarks.inbox [folders] [other_folders] [habits] [limits] [scale]`
+"""
 
 import sys
 

@@ -28,12 +28,12 @@ def limits(work: Path) -> None:
     packer = zlib.compressobj(9)
     first, more = (packer.compress(bytes(10**6)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in "12")
     command = [*_CAPPED, CLASSIFIER, "filter", "--store", str(store)]
-    with _server(store) as path:
+    with server(store) as path:
         rows = [
-            (name, str(measure(command, raw)), f"{_check(path, raw):.2f} s")
+            (name, str(measure(command, raw)), f"{check(path, raw):.2f} s")
             for name, raw in hostile.items()
         ]
-        seconds = _check(path, first + more * 4000, "Compress: zlib\r\n")
+        seconds = check(path, first + more * 4000, "Compress: zlib\r\n")
     rows.append(("A request that unpacks to 4 GB", "", f"{seconds:.2f} s, refused"))
     print_table(["Under a 1 GB memory cap", "`filter`", "`serve`"], rows)
 
@@ -57,7 +57,7 @@ def scale(work: Path) -> None:
         yield "A nightly `learn`, with 101 new mails", measure([*learn, maildir], repeat=1)
         one = [measure([*_AS_DOVECOT, *learn, f"--{x}"], raw, repeat=1) for x, raw in test[1::400]]
         yield "Learning one mail as Dovecot does, slowest", max(one, key=lambda run: run.seconds)
-        yield "`filter`", _filter(store, test[2][1])
+        yield "`filter`", filter_run(store, test[2][1])
         yield "`status`", measure([CLASSIFIER, "status", "--store", store])
         yield "`backup`", measure([CLASSIFIER, "backup", work / "tar", "--store", store], repeat=1)
         yield "`rebuild`", measure([CLASSIFIER, "rebuild", "--store", store], repeat=1)
@@ -65,12 +65,13 @@ def scale(work: Path) -> None:
     print_table(["With 50,000 mails", "Time and memory"], rows())
 
 
-def _filter(store: Path, raw: bytes) -> Run:
+def filter_run(store: Path, raw: bytes) -> Run:
+    """One whole `classifier filter` process."""
     return measure([CLASSIFIER, "filter", "--store", store], raw, repeat=9)
 
 
 @contextmanager
-def _server(store: Path) -> Iterator[Path]:
+def server(store: Path) -> Iterator[Path]:
     """The socket of a `classifier serve` that has 1 GB of memory."""
     path = store / "spamd.sock"
     command = [*_CAPPED, CLASSIFIER, "serve", "--store", str(store), "--socket", str(path)]
@@ -83,7 +84,7 @@ def _server(store: Path) -> Iterator[Path]:
             process.terminate()
 
 
-def _check(path: Path, body: bytes, fields: str = "") -> float:
+def check(path: Path, body: bytes, fields: str = "") -> float:
     """The seconds that one CHECK takes, from connecting to the reply's end."""
     (answer,), _ = send_all(path, [spamc_request("CHECK", body, fields=fields)], clients=1)
     return answer.seconds

@@ -19,8 +19,6 @@ from classifier.readers import Options, Record
 EX_USAGE, EX_DATAERR, EX_NOINPUT, EX_TEMPFAIL, EX_NOPERM = 64, 65, 66, 75, 77
 
 _BY_ERRNO = {errno.ENOENT: EX_NOINPUT, errno.EACCES: EX_NOPERM, errno.EPERM: EX_NOPERM}
-# Work that ends sooner than this needs no bar.
-_BAR_DELAY_SECONDS = 0.5
 
 
 class MailCommand(click.Command):
@@ -91,10 +89,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    from tqdm import tqdm
-
-    tqdm.monitor_interval = 0  # Its thread would make forking the workers unsafe.
-    with tqdm(unit=" mails", leave=False, delay=_BAR_DELAY_SECONDS) as bar:
+    with progress.new_bar(" mails") as bar:
 
         def show(done: int, total: int) -> None:
             bar.total = total or None

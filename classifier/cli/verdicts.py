@@ -55,6 +55,6 @@ def _cause(grounds: Grounds) -> str:
         decided = _RULES.get(verdict.rule, f"The store has learned this mail as {verdict.label}.")
         return f"{decided} The model's evidence does not decide."
     return (
-        f"Mail is spam from a total of {cutoffs.spam:.2f} for spam, "
-        f"ham from {abs(cutoffs.ham):.2f} for ham, and else unsure."
+        f"The total below decides. As log odds of spam, the spam cut-off is {cutoffs.spam:.2f} "
+        f"and the ham cut-off is {cutoffs.ham:.2f}."
     )

@@ -123,7 +123,7 @@ def test_a_rule_needs_no_model(run):
     ("raw", "cause"),
     [
         (mail("spam", b"ann@far.example"), "you have written to its sender"),
-        (mail("spam", b"x@deals.example"), "Mail is spam from a total of"),
+        (mail("spam", b"x@deals.example"), "The total below decides"),
         (letter("ham", 1), "learned this mail as ham"),
     ],
     ids=["correspondent", "model", "learned"],
