@@ -1,6 +1,5 @@
 """The IMAP commands that we use. None of them changes a mail, or marks one as read."""
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import blake2b
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 
 from imapclient import IMAPClient
 
-from classifier.mail.imap import login
+from classifier.mail.imap import login, waiting
 from classifier.mail.imap.errors import RefusedError, ServerError, translated
 from classifier.mail.imap.settings import Settings
 
@@ -86,6 +85,7 @@ class Connection:
         with translated(self.host):
             self._selected = self._client.select_folder(folder, readonly=not writable)
         self._folder = folder
+        waiting.take_news(self._client)  # The folder's size is no news.
         return int(self._selected.get(b"UIDVALIDITY", 0))
 
     def return_to(self, folder: str, validity: int, *, writable: bool = False) -> None:
@@ -148,13 +148,7 @@ class Connection:
     def wait(self, seconds: float) -> bool:
         """Wait that long at most, and say whether the open folder was reported to have changed."""
         with translated(self.host):
-            if self.can("IDLE"):
-                self._client.idle()
-                news = self._client.idle_check(seconds) + self._client.idle_done()[1]
-            else:
-                time.sleep(seconds)
-                news = self._client.noop()[1]
-        return any(isinstance(each[0], int) for each in news)  # As in "* 4 EXISTS".
+            return waiting.for_news(self._client, seconds, can_idle=self.can("IDLE"))
 
 
 @contextmanager

@@ -10,8 +10,7 @@ from classifier.mail.imap.connection import Connection
 from classifier.mail.imap.errors import PasswordError
 from classifier.mail.imap.folders import INBOX
 
-# The first wait for news, which then doubles. A report that comes just as IDLE begins can be
-# missed until IDLE ends, and a server without IDLE reports nothing until we ask.
+# Without IDLE, the first wait before we ask for news. It then doubles, as mail comes in bursts.
 FIRST_WAIT_SECONDS = 0.25
 # The longest wait. Each ends with a command, which is how a dead connection shows.
 LONGEST_WAIT_SECONDS = 20.0
@@ -53,12 +52,12 @@ def watch(
 def _wait_for_news(connection: Connection, last_uid: int) -> bool:
     """True as soon as the inbox changes, and False when a sweep is due anyway."""
     connection.open(INBOX)
-    # Not the monotonic clock, which stands still while a laptop sleeps.
-    started, wait = time.time(), FIRST_WAIT_SECONDS
+    # Mail may have come during the sweep. "33:*" also matches 32, when that is the highest.
+    if max(connection.search(f"UID {last_uid + 1}:* UNDELETED"), default=0) > last_uid:
+        return True
+    started = time.time()  # Not the monotonic clock, which stands still while a laptop sleeps.
+    wait = LONGEST_WAIT_SECONDS if connection.can("IDLE") else FIRST_WAIT_SECONDS
     while 0 <= time.time() - started < SWEEP_SECONDS:
-        # "33:*" also matches 32, when that is the highest.
-        if max(connection.search(f"UID {last_uid + 1}:* UNDELETED"), default=0) > last_uid:
-            return True
         if connection.wait(wait):
             return True
         wait = min(2 * wait, LONGEST_WAIT_SECONDS)

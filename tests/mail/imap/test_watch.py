@@ -4,12 +4,16 @@ import os
 import signal
 import socket
 import time
+from functools import partial
 
 import pytest
+from imapclient import IMAPClient
 
 from classifier.mail import Inbox
 from classifier.mail.imap import HostedMailbox, login, watching
 from classifier.mail.imap.connection import Connection
+from classifier.mail.imap.connection import connected as session
+from classifier.mail.imap.saved import SavedAccount
 from tests.mail import dovecot
 from tests.mail.imap.hosted import ham, spam
 from tests.mail.imap.relay import Relay
@@ -146,3 +150,19 @@ def test_it_ends_when_the_account_is_disconnected(connected, watch):
     connected.deliver(spam(101))
     assert running.status() == 65
     assert spam(101) in connected.mails("INBOX")
+
+
+@pytest.mark.parametrize("commands", [0, 1], ids=["as IDLE begins", "with another answer"])
+def test_no_report_of_new_mail_is_slept_through(connected, monkeypatch, commands):
+    saved = SavedAccount(connected.store)
+    with session(saved.settings(), saved.secret()) as connection:
+        connection.open("INBOX")
+        assert not connection.wait(0.01)
+        connected.deliver(spam(100))
+        for _ in range(commands):
+            connection.search("ALL")
+        # A report that is missed would leave us here until the server's next one.
+        check = IMAPClient.idle_check
+        missed = partial(pytest.fail, "the report was missed")
+        monkeypatch.setattr(IMAPClient, "idle_check", lambda c, s: check(c, s) or missed())
+        assert connection.wait(30)
