@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from benchmarks import generator, inbox, pages
+from benchmarks.inbox import speed
 from benchmarks.measure import CLASSIFIER, Command, Run, measure, print_table, workspace
 from benchmarks.tables import enlarged, rows
 from classifier import registry
@@ -79,13 +80,14 @@ def classifiers(task: Path) -> Table:
 def mail(corpus: Path, work: Path, texts: Sequence[str]) -> Table:
     raws = [b"From: a@example.org\nSubject: Figures\n\n" + text.encode() for text in texts]
     store = inbox.learned(work / "store", inbox.mails(corpus / "train"))
-    inbox.bogofilter_times(corpus, work, [])
-    bogofilter = ["bogofilter", "-C", "-d", str(work / "bogofilter"), "-p", "-e"]
-    theirs = [measure(bogofilter, raw, repeat=9) for raw in raws]
+    bogofilter = ["bogofilter", "-C", "-d", str(work / "bogofilter")]
+    for flag, label in [("-n", "ham"), ("-s", "spam")]:
+        measure([*bogofilter, flag, "-B", *(corpus / "train" / label).iterdir()], repeat=1)
+    theirs = [measure([*bogofilter, "-p", "-e"], raw, repeat=9) for raw in raws]
     yield row("*bogofilter*", "filter", theirs)
-    yield row("`ngram`", "filter", [inbox.filter_run(store, raw) for raw in raws], theirs)
-    with inbox.server(store) as path:
-        runs = [_served([inbox.check(path, raw)[0] for _ in range(99)]) for raw in raws]
+    yield row("`ngram`", "filter", [speed.filter_run(store, raw) for raw in raws], theirs)
+    with speed.server(store) as path:
+        runs = [_served([speed.check(path, raw) for _ in range(99)]) for raw in raws]
     yield row("`ngram`", "server", runs, theirs)
 
 

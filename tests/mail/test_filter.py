@@ -4,7 +4,7 @@ import subprocess
 
 import dkim
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classifier.mail import Inbox, Judge, Verdict, judge, stamp
@@ -167,3 +167,12 @@ def test_a_full_log_does_not_cost_the_mail(tmp_path):
     streams = {"stdin": tmp_path / "in", "stdout": tmp_path / "out", "stderr": "/dev/full"}
     assert wait(fork("filter", "--store", tmp_path / "none", **streams)) == 0
     assert (tmp_path / "out").read_bytes() == UNSURE + SPAM
+
+
+@settings(max_examples=1000)
+@given(
+    st.lists(st.sampled_from([b"X-Spam-Flag: YES", b"\n", b"\r", b"\r\n", b" ", b"To: a", FROM]))
+)
+def test_no_mix_of_line_ends_leaves_a_forged_flag_before_the_first_empty_line(pieces):
+    stamped = stamp(b"".join([*pieces, b"\n\nText\n"]), Verdict.unscored())
+    assert not re.search(rb"(?:^|[\r\n])X-Spam-Flag", stamped.partition(b"\n\n")[0])
