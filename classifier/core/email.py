@@ -16,6 +16,8 @@ from classifier.errors import IllegalArgumentException, InseparableError
 
 # Followed by a word, this names the word's share of a mail.
 WORD_PERCENT = "wordPercent" + SPLITTER
+#: In a mail's content, this line break comes before attachments and other asides, and nowhere else.
+END_OF_BODY = "\f"
 
 
 @frozen(slots=False)

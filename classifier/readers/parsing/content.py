@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
+from classifier.core.email import END_OF_BODY
 from classifier.readers.parsing import (
     allowances,
     charsets,
@@ -26,8 +27,6 @@ MAX_SENDER, MAX_SUBJECT, MAX_NAMES = 120, 160, 200
 MAX_BODY, MAX_LINKS, MAX_ASIDES = 500_000, 50_000, 400_000
 # The bytes of text and HTML that are decoded, of which most may be markup or blanks.
 MAX_SOURCE = 10_000_000
-#: The line break between a body, with its links, and the asides. It stands nowhere else.
-END_OF_BODY = "\f"
 
 _META_CHARSET = re.compile(rb"<(?:meta[^<>]*charset|\?xml[^<>]*encoding)=[\"']?([\w-]+)", re.I)
 _ADDRESS = re.compile(r"<[^<>]*+>|(?<!\S)[^\s@]*+@\S++")
