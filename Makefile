@@ -13,10 +13,12 @@ test: .venv/.test
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -n 2 --dist worksteal --cov
 
+# `semantic` is left out, as its peer needs PyTorch. docs/benchmarks.md says how to run it.
+BENCHMARKS := peers disguises inbox imap server sheets audit labelling api \
+	interfaces assignments generator pages cluster
+
 bench: .venv/.bench
-	for name in peers disguises assignments inbox generator pages interfaces cluster; do \
-		$(BIN)/python -m benchmarks.$$name || exit; \
-	done
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
 
 .venv/.base: setup.cfg
 	$(PYTHON) -m venv .venv

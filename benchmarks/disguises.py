@@ -6,14 +6,12 @@ The second has the spams of each task that are missed once their words are rewri
 
 import random
 import re
-import subprocess
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from attrs import evolve
 
-from benchmarks.measure import CORPORA, print_table, workspace
+from benchmarks.measure import hosted_corpus, print_table, workspace
 from benchmarks.peers.tasks import NAMES, mails_in, originals
 from benchmarks.tricks import Spam, tricks
 from classifier import readers
@@ -81,9 +79,7 @@ def caught(train: Path, test: Path, prose: str) -> Iterator[list[object]]:
 def main() -> None:
     with workspace("tasks", "samples") as folder:
         speech = (folder / "samples/texts/state-of-the-union-1997.txt").read_text("utf-8")
-        hosted = folder / "hosted"
-        reroute = [sys.executable, str(CORPORA.parent / "tools/reroute.py")]
-        subprocess.run([*reroute, folder / "tasks/spamassassin", hosted], check=True)
+        hosted = hosted_corpus(folder / "tasks")
         print_table(["Trick", "Spam caught"], caught(hosted / "train", hosted / "test", speech))
         print_table(["Task", "Spams", *disguises([], [])], rows(folder / "tasks", speech.split()))
 

@@ -6,12 +6,13 @@ import statistics
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from urllib.parse import urlencode
 
 from benchmarks import generator, inbox, pages
 from benchmarks.inbox import speed
 from benchmarks.measure import CLASSIFIER, Command, Run, measure, print_table, workspace
+from benchmarks.serving import milliseconds, serving
 from benchmarks.tables import enlarged, rows
-from classifier import registry
 
 MESSAGE = "Please send me the figures before the meeting on Friday"
 #: The scikit-learn script that each classifier stands beside. Naive Bayes is its fastest.
@@ -92,15 +93,20 @@ def mail(corpus: Path, work: Path, texts: Sequence[str]) -> Table:
 
 
 def lab(folder: Path, texts: Sequence[str], samples: Sequence[Path]) -> Table:
-    requests: dict[str, list[pages.Request]] = {
+    forms = {
         f"`{name}`": [("/text", {"text": text, "classifier": name}) for text in texts]
-        for name in registry.BUILT_IN
+        for name in PEERS
     }
-    requests["generator"] = [("/generator", {"text": path.read_text()}) for path in samples]
-    with pages.running_lab(folder) as connection:
-        for what, asked in requests.items():
-            times = ([ms / 1000 for ms in pages.milliseconds(connection, each)] for each in asked)
-            yield row(what, "page", list(map(_served, times)))
+    forms["generator"] = [("/generator", {"text": path.read_text()}) for path in samples]
+    with serving([CLASSIFIER, "lab", "--port", "0", "--texts", folder]) as server:
+
+        def answers(path: str, form: dict[str, str]) -> Run:
+            body = urlencode(form)
+            times = [milliseconds(server, path, body, pages.FORM) for _ in range(pages.REPEAT)]
+            return _served([each / 1000 for each in times])
+
+        for what, asked in forms.items():
+            yield row(what, "page", [answers(*each) for each in asked])
 
 
 def generating(samples: Sequence[Path]) -> Table:

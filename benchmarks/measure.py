@@ -70,6 +70,14 @@ def workspace(*archives: str) -> Iterator[Path]:
         yield Path(folder)
 
 
+def hosted_corpus(tasks: Path) -> Path:
+    """The SpamAssassin corpus as a hosted mailbox would deliver it today, made on first use."""
+    if not (tasks / "hosted").exists():
+        reroute = [sys.executable, str(CORPORA.parent / "tools/reroute.py")]
+        subprocess.run([*reroute, tasks / "spamassassin", tasks / "hosted"], check=True)
+    return tasks / "hosted"
+
+
 def medians(turns: list[tuple[Run, Run]]) -> list[Run]:
     """The median run of each of two contenders that took turns."""
     sides = zip(*turns, strict=True)

@@ -13,9 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measure import CLASSIFIER, Command, Run, measure, medians, print_table, workspace
-from benchmarks.peers.tasks import originals, read_table
+from benchmarks.peers.tasks import NAMES, originals, read_table
 
-SEVEN_TASKS = ("course", "sms", "youtube", "enron1", "enron2", "enron4", "spamassassin")
 PEER = Path(__file__).with_name("with_sentence_transformers.py")
 
 
@@ -40,7 +39,7 @@ def topics(peer_python: str) -> Iterator[list[object]]:
 def spam() -> Iterator[list[object]]:
     ratios = []
     with workspace("tasks") as folder:
-        for task in SEVEN_TASKS:
+        for task in NAMES:
             train, test = originals(folder / "tasks", task)
             command: Command = [CLASSIFIER, "evaluate", test, "--train", train, "--json"]
             runs = (measure([*command, "-c", name], repeat=1) for name in ("ngram", "semantic"))

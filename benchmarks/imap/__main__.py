@@ -19,7 +19,7 @@ from typing import Any
 from benchmarks.imap.accounts import Account, running_server, shortened
 from benchmarks.imap.network import DelayingRelay
 from benchmarks.inbox import mails
-from benchmarks.measure import CORPORA, measure, print_table, workspace
+from benchmarks.measure import hosted_corpus, measure, print_table, workspace
 from benchmarks.server import servers
 from classifier.mail import Judge
 
@@ -35,7 +35,9 @@ Row = Sequence[object]
 class Bench:
     def __init__(self, server: Any, work: Path) -> None:
         self._server, self._work = server, work
-        self._train, self._test = (mails(work / "hosted" / half) for half in ("train", "test"))
+        self._train, self._test = (
+            mails(hosted_corpus(work / "tasks") / half) for half in ("train", "test")
+        )
         random.Random(0).shuffle(self._test)
         self._ports = {
             "loopback": server.port,
@@ -137,8 +139,6 @@ class Bench:
 
 def main() -> None:
     with workspace("tasks") as work, running_server() as server:
-        reroute = [sys.executable, str(CORPORA.parent / "tools/reroute.py")]
-        subprocess.run([*reroute, work / "tasks/spamassassin", work / "hosted"], check=True)
         bench = Bench(server, work)
         parts = sys.argv[1:] or ["sweep", "connect", "idle"]
         rows = (row for part in parts for row in getattr(bench, part)())

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.measure import CORPORA
+from benchmarks.measure import hosted_corpus
 from classifier import readers
 from classifier.mail import Inbox
 from classifier.mail.store.stored_mail import raw_mail, to_stored
@@ -24,10 +24,8 @@ def mails(folder: Path) -> list[Mail]:
 
 def hosted(work: Path) -> Halves:
     """The SpamAssassin corpus in a workspace, as a hosted mailbox would deliver it today."""
-    if not (work / "hosted").exists():
-        reroute = [sys.executable, str(CORPORA.parent / "tools/reroute.py")]
-        subprocess.run([*reroute, work / "tasks/spamassassin", work / "hosted"], check=True)
-    return mails(work / "hosted/train"), mails(work / "hosted/test")
+    folder = hosted_corpus(work / "tasks")
+    return mails(folder / "train"), mails(folder / "test")
 
 
 def enron(work: Path, number: int) -> Halves:

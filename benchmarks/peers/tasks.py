@@ -2,14 +2,12 @@
 
 import csv
 import random
-import subprocess
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from attrs import frozen
 
-from benchmarks.measure import CORPORA
+from benchmarks.measure import hosted_corpus
 
 RAW_MAIL = "spamassassin"
 # The same mail, under the long headers of a hosted mailbox.
@@ -48,9 +46,8 @@ class Part:
 
 def originals(tasks: Path, name: str) -> tuple[Path, Path]:
     """A task's training set and test set, as published. The hosted ones are made on first use."""
-    if name == HOSTED and not (tasks / name).exists():
-        reroute = [sys.executable, str(CORPORA.parent / "tools/reroute.py")]
-        subprocess.run([*reroute, tasks / RAW_MAIL, tasks / HOSTED], check=True)
+    if name == HOSTED:
+        hosted_corpus(tasks)
     suffix = "" if name in (RAW_MAIL, HOSTED) else ".csv"
     return tasks / name / f"train{suffix}", tasks / name / f"test{suffix}"
 

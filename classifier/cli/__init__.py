@@ -6,7 +6,6 @@ import glob
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -26,7 +25,6 @@ COMMANDS = {
     ],
     "The assignments": ["menu", "generate", "lab"],
 }  # fmt: skip
-COMMANDS = {t: [n for n in ns if find_spec(f"{__name__}.{n}")] for t, ns in COMMANDS.items()}
 
 
 class Commands(click.Group):

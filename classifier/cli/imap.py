@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @click.group("imap")
 def command() -> None:
-    """Filter a hosted mailbox: move its spam to Junk, and learn from its folders.
+    """Learn from a hosted mailbox, and move its spam to Junk.
 
     \b
     Example:
