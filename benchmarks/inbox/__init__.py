@@ -1,7 +1,5 @@
 """The inbox filter's figures, and the mail that they are measured on."""
 
-import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
