@@ -17,7 +17,7 @@ _BLANK_RUN = re.compile(rf"{_BLANK}{_BLANK}{{{_LONG_RUN - 1},}}+")
 _TAKES_ROOM = re.compile(rf"[\s{_FILLERS}]")
 # In ASCII, where `?` stands for any other character, all that may be blank becomes a space.
 _MAY_BE_BLANK = bytes.maketrans(bytes(range(32)) + b"\x7f?", b" " * 34)
-_SPACES = re.compile(b" " * _LONG_RUN + b"+")
+_LONG_GAP, _NO_SPACE = b" " * _LONG_RUN, re.compile(b"[^ ]")
 
 
 def fair_shares(sizes: Sequence[int], total: int) -> list[int]:
@@ -56,8 +56,10 @@ def without_blank_runs(text: str) -> str:
     kept: list[str] = []
     position = 0
     # Finding the stretches that may hold such a run is ten times as fast as the exact search.
-    for stretch in _SPACES.finditer(text.encode("ascii", "replace").translate(_MAY_BE_BLANK)):
-        start, end = stretch.span()
+    shapes = text.encode("ascii", "replace").translate(_MAY_BE_BLANK)
+    while (start := shapes.find(_LONG_GAP, position)) >= 0:
+        after = _NO_SPACE.search(shapes, start)
+        end = after.start() if after else len(text)
         kept += text[position:start], _BLANK_RUN.sub(_one_blank, text[start:end])
         position = end
     return ("".join(kept) + text[position:]).strip()

@@ -11,7 +11,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from classifier.readers.parsing import css
-from classifier.readers.parsing.visibility import Attributes
+from classifier.readers.parsing.markup import Attributes, Element
 
 # With one of these, a page may show an element's text elsewhere, or change after it is parsed.
 _UNPREDICTABLE = re.compile(r"<(?:\?xml|link|math|script|select|svg)|\bon[a-z]++\s*+=", re.I)
@@ -37,24 +37,23 @@ _HOLDERS = {"a", "center", "div", "p", "table", "td", "tr", *_NEUTRAL}
 
 
 def surely_hidden(
-    suspects: list[LexborNode], styled: list[LexborNode], source: str, sheet: str, is_exact: bool
+    suspects: list[LexborNode], elements: list[Element], source: str, sheet: str, is_exact: bool
 ) -> list[LexborNode]:
     """The `suspects` in which no browser shows any text.
 
-    `styled` has every element with a style of its own. Where the tree may differ from a
-    browser's, only an element that is switched off and holds nothing but text is sure.
+    `elements` are all those of the page. Where the tree may differ from a browser's, only an
+    element that is switched off and holds nothing but text is sure.
     """
     holders = [node for node in suspects if node.tag in _HOLDERS]
     # Nothing inside can undo a switch. A child can undo a size or a colour, and so can any rule.
     found = [x for x in holders if _is_switched_off(x.attributes) and (is_exact or _is_leaf(x))]
     if is_exact and not sheet:
-        is_blank = all(_paints_nothing(x.attributes) for x in styled) and not _PAINTED.search(
-            source
-        )
+        is_blank = all(_paints_nothing(given) for _, _, given in elements if given)
+        is_blank = is_blank and not _PAINTED.search(source)
         found += [node for node in holders if _is_faint(node, is_blank) and _holds_no_style(node)]
-    return (
-        [] if not found or _SHEET_MAY_SHOW.search(sheet) or _UNPREDICTABLE.search(source) else found
-    )
+    if found and (_SHEET_MAY_SHOW.search(sheet) or _UNPREDICTABLE.search(source)):
+        return []
+    return found
 
 
 def _is_leaf(node: LexborNode) -> bool:

@@ -67,10 +67,9 @@ def evidence(mail: mime.Part) -> str:
     if not kept:
         return ""
     # The fields are cleaned in one piece, which is quicker. A zero byte parts them meanwhile.
-    joined = b"\0".join(kept)
-    if joined.count(0) >= len(kept):
-        joined = b"\0".join([field.replace(b"\0", b"") for field in kept])
-    joined = _without_blobs(joined)
+    if 0 in b"".join(kept):
+        kept = [field.replace(b"\0", b"") for field in kept]
+    joined = _without_blobs(b"\0".join(kept))
     for noise in (*_DATES, _SIGNED_FIELDS):
         joined = noise.sub(b"", joined)
     joined = _IPV6.sub(itemgetter(1), joined)

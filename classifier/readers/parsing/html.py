@@ -8,6 +8,7 @@ from attrs import frozen
 from selectolax.lexbor import LexborNode, SelectolaxError
 
 from classifier.readers.parsing import certainty, css, markup, visibility
+from classifier.readers.parsing.markup import Element
 
 # With this many characters or pieces probably hidden, the page is also read without them.
 _MUCH_HIDDEN_TEXT, _MANY_HIDDEN_PIECES = 200, 8
@@ -23,10 +24,10 @@ _PARTING = {*_BREAKS, *_BLOCKS.split()}
 # A control character that `str.split` takes for a space, and a browser does not.
 _SEAM = "\x1f"
 # What these hold is code, unless a style says to show it.
-_CODE = ("iframe", "noembed", "noframes", "script", "style", "template", "title")
+_CODE = {"iframe", "noembed", "noframes", "script", "style", "template", "title"}
 _TARGETS = {"href", "xlink:href", "src", "action"}
 _CAPTIONS = {"alt", "placeholder", "label", "srcdoc"}
-_LINKED_OR_CAPTIONED = ":is([href],[src],[alt],[action],[placeholder],[label],[srcdoc],input)"
+_TELLING = _TARGETS | _CAPTIONS
 # An `<input>` of any other type shows its value.
 _MUTE_INPUTS = ("hidden", "radio", "checkbox")
 # Outlook shows what other programs take for a comment.
@@ -57,57 +58,58 @@ class Pages:
     def read(self, source: str) -> Page:
         """The page's text and links. Text is left out only if it is certain that nobody sees it."""
         page = self._parser.parse(source)
-        code = _select(page, ",".join(_CODE))
+        elements = page.elements()
+        code = [node for node, tag, _ in elements if tag in _CODE]
         sheet = "\n".join([node.text(deep=False) for node in code if node.tag == "style"])
         rules = css.rules(sheet) if sheet else {}
-        links, captions = _links_and_captions(_select(page, _LINKED_OR_CAPTIONED))
+        links, captions = _links_and_captions(elements)
         captions += [_shown_code(node, rules, source.startswith("<?xml")) for node in code]
         captions += map("".join, _GENERATED_TEXT.findall(sheet))
         captions += [_OUTLOOK_SETTINGS.sub("", each) for each in _FOR_OUTLOOK.findall(source)]
         # A browser shows such a template in its place, and the parser keeps it out of the tree.
         has_shadow = any("shadowrootmode" in node.attributes for node in code)
         captions.append(source if has_shadow else page.unread)
+        holds_elements = any(child for node in code for child in node.iter())  # Only in SVG.
         _remove(code)
-        text, *more = self._readings(page, source, sheet, rules)
+        elements = page.elements() if holds_elements else [x for x in elements if x[1] not in _CODE]
+        text, *more = self._readings(page, elements, source, sheet, rules)
         more.append(" ".join(markup.without_tags(" ".join(captions)).split()))
         return Page(text, "\n".join(more).strip(), links)
 
     def _readings(
-        self, page: markup.Parsed, source: str, sheet: str, rules: visibility.Rules
+        self,
+        page: markup.Parsed,
+        elements: list[Element],
+        source: str,
+        sheet: str,
+        rules: visibility.Rules,
     ) -> list[str]:
         """The page's text. Where much is probably hidden, the text without that comes first."""
-        elements, styled = _select(page, "*"), _select(page, visibility.STYLED)
-        cascade = visibility.Cascade(elements, styled, rules)
+        cascade = visibility.Cascade(elements, rules)
         for selector, tree in product(visibility.complex_hiding_selectors(rules), page.trees):
             self._searches += 1
             with suppress(SelectolaxError):  # It refuses a selector that it does not know.
                 for node in tree.css(selector) if self._searches <= _MAX_SEARCHES else ():
                     cascade.add(node, css.style(rules[selector]))
         hiding = cascade.hiding_elements()
-        sure = (
-            certainty.surely_hidden(hiding, styled, source, sheet, page.is_exact) if hiding else []
-        )
+        sure = hiding and certainty.surely_hidden(hiding, elements, source, sheet, page.is_exact)
         _remove(list(cascade.hidden_texts(sure)))
         seams = _part_words(elements, cascade.styles, {node.mem_id for node in sure})
-        whole = " ".join(_text(page).split())
+        whole = " ".join(page.text().split())
         hidden = list(cascade.hidden_texts(hiding))
         length = sum(len(node.text_content or "") for node in hidden)
         if len(hidden) + seams < _MANY_HIDDEN_PIECES and length < _MUCH_HIDDEN_TEXT:
             return [whole]
         _remove(hidden)
-        return [" ".join(_text(page).replace(_SEAM, "").split()), whole]
+        return [" ".join(page.text().replace(_SEAM, "").split()), whole]
 
 
-def _select(page: markup.Parsed, selector: str) -> list[LexborNode]:
-    return [node for tree in page.trees for node in tree.css(selector)]
-
-
-def _part_words(elements: list[LexborNode], styles: dict[int, css.Style], gone: set[int]) -> int:
+def _part_words(elements: list[Element], styles: dict[int, css.Style], gone: set[int]) -> int:
     """Put spaces around blocks, or `_SEAM`s where they seem to break no line. Counts those."""
     inline = {key: style["inline"] for key, style in styles.items() if "inline" in style}
     seams = 0
-    for node in elements:
-        tag, gap = node.tag, " "
+    for node, tag, _ in elements:
+        gap = " "
         if inline and node.mem_id in inline and tag != "html":
             if node.mem_id in gone or (inline[node.mem_id] and tag not in _PARTING):
                 continue
@@ -121,11 +123,12 @@ def _part_words(elements: list[LexborNode], styles: dict[int, css.Style], gone: 
     return seams
 
 
-def _links_and_captions(elements: list[LexborNode]) -> tuple[list[str], list[str]]:
+def _links_and_captions(elements: list[Element]) -> tuple[list[str], list[str]]:
     """Where the elements lead, and what they show that stands in no text node."""
     links, captions = [], []
-    for node in elements:
-        given = node.attributes
+    for _, tag, given in elements:
+        if not given or (_TELLING.isdisjoint(given) and tag != "input"):
+            continue
         for name, value in given.items():
             if name in _TARGETS and value and not value.startswith(("data:", "cid:", "#")):
                 links.append("".join(value.split()))
@@ -149,7 +152,3 @@ def _shown_code(node: LexborNode, rules: visibility.Rules, is_xml: bool) -> str:
 def _remove(nodes: list[LexborNode]) -> None:
     for node in reversed(nodes):
         node.decompose()
-
-
-def _text(page: markup.Parsed) -> str:
-    return "".join([tree.body.text() for tree in page.trees if tree.body])

@@ -5,10 +5,15 @@ unclosed `<b>` and their like.
 """
 
 import re
+from collections.abc import Mapping
 from html import unescape
 
 from attrs import define
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+
+Attributes = Mapping[str, str | None]
+#: A node with its tag and attributes, which are slow to ask the parser for again.
+Element = tuple[LexborNode, str | None, Attributes]
 
 # The tags and characters in one piece. Gmail itself cuts a mail off at 102 KB.
 _PIECE_TAGS, _PIECE_LENGTH = 8000, 250_000
@@ -40,6 +45,13 @@ class Parsed:
     is_exact: bool
     #: The markup whose text may be missing from the trees.
     unread: str
+
+    def elements(self) -> list[Element]:
+        """All of them, in the order of the page."""
+        return [(node, node.tag, node.attributes) for tree in self.trees for node in tree.css("*")]
+
+    def text(self) -> str:
+        return "".join([tree.body.text() for tree in self.trees if tree.body])
 
 
 class Parser:

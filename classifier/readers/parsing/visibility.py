@@ -6,14 +6,13 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from classifier.readers.parsing import css
+from classifier.readers.parsing.markup import Attributes, Element
 
-Attributes = Mapping[str, str | None]
 Rules = Mapping[str, css.Declarations]
 
-#: Selects the elements that have a style of their own.
-STYLED = ":is([style],[color],[bgcolor],[background],[hidden],[text])"
+# The attributes that give an element a style of its own.
+_STYLING = {"style", "color", "bgcolor", "background", "hidden", "text"}
 _PAGE: css.Style = {"ink": "000", "paper": css.WHITE}
-_HIDING = ("gone", "invisible", "tiny")
 # In characters. Longer styles seldom repeat, and would fill the cache with pictures.
 _MAX_CACHED = 1000
 
@@ -56,23 +55,28 @@ def complex_hiding_selectors(rules: Rules) -> list[str]:
 
 
 def _is_hiding(style: css.Style) -> bool:
-    return style["ink"] in (style["paper"], css.TRANSPARENT) or True in map(style.get, _HIDING)
+    return style["ink"] in (style["paper"], css.TRANSPARENT) or _is_unseen(style)
+
+
+def _is_unseen(style: css.Style) -> bool:
+    """Whether text is hidden whatever its colour."""
+    return bool(style.get("gone") or style.get("invisible") or style.get("tiny"))
 
 
 class Cascade:
     """The styles of a page's elements, and what they inherit."""
 
-    def __init__(self, elements: list[LexborNode], styled: list[LexborNode], rules: Rules) -> None:
-        self._nodes = {node.mem_id: node for node in styled}
+    def __init__(self, elements: list[Element], rules: Rules) -> None:
+        styled = [each for each in elements if each[2] and not _STYLING.isdisjoint(each[2])]
+        self._nodes = {node.mem_id: node for node, _, _ in styled}
         #: An element's `mem_id` -> the style that it does not inherit.
-        self.styles = {key: own_style(node.attributes) for key, node in self._nodes.items()}
+        self.styles = {node.mem_id: own_style(given) for node, _, given in styled}
         self._inherited: dict[int, css.Style] = {}
         ruled: dict[tuple[str | None, ...], css.Style] = {}
-        for node in elements if rules else ():
-            given = node.attributes
-            names = node.tag, given.get("class"), given.get("id")
+        for node, tag, given in elements if rules else ():
+            names = tag, given.get("class"), given.get("id")
             if names not in ruled:
-                ruled[names] = css.style(declarations(rules, node.tag, given))
+                ruled[names] = css.style(declarations(rules, tag, given))
             if style := ruled[names]:
                 self.add(node, style)
 
@@ -83,15 +87,12 @@ class Cascade:
 
     def hiding_elements(self) -> list[LexborNode]:
         """The elements whose own style seems to hide their text."""
-        papers = {
-            css.WHITE,
-            css.TRANSPARENT,
-            *[each.get("paper", "") for each in self.styles.values()],
-        }
+        papers = {each.get("paper", "") for each in self.styles.values()}
+        papers |= {css.WHITE, css.TRANSPARENT}
         suspects = [
             self._nodes[key]
             for key, style in self.styles.items()
-            if style.get("ink") in papers or True in map(style.get, _HIDING)
+            if style.get("ink") in papers or _is_unseen(style)
         ]
         return [node for node in suspects if self._hides(node)]
 
@@ -99,9 +100,9 @@ class Cascade:
         """The text nodes that seem hidden within these elements, which may lie in each other."""
         visited = set()
         for element in elements:
-            for node in (
-                element.traverse(include_text=True) if element.mem_id not in visited else ()
-            ):
+            if element.mem_id in visited:
+                continue
+            for node in element.traverse(include_text=True):
                 if not node.is_text_node:
                     visited.add(node.mem_id)
                 elif not (node.text_content or " ").isspace() and self._hides(node.parent):
