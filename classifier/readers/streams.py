@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 GZIP = b"\x1f\x8b"
+#: Enough of a file's start to tell its format.
+SNIFF_BYTES = 8192
+#: A file whose name ends so is a table, however it starts.
+DELIMITED = (".csv", ".tsv", ".tab")
 # The most that we hold in memory of a pipe or a packed file, whose length nothing tells before.
 _MAX_UNSIZED_BYTES = 1 << 30
 # Real text packs to a third or a tenth of its size. Only a small file may pack much better.
