@@ -50,24 +50,25 @@ def _read_file(path: Path | str, name: str, options: Options, alone: bool) -> It
         with open(path, "rb", buffering=0) as mail:  # A third quicker, which tells in a folder.
             yield mail_file.record(mail.readall(), name, options)
         return
-    with open(path, "rb") as stream:
+    # With a stated size, `open` need not ask whether the file is a terminal.
+    with open(path, "rb", buffering=streams.SNIFF_BYTES) as stream:
         yield from _read_stream(stream, name, options, alone)
 
 
 def _read_stream(stream: BinaryIO, name: str, options: Options, alone: bool) -> Iterator[Record]:
     """`alone` says that the file was named, and not found in a folder."""
-    head = stream.read(streams.SNIFF_BYTES)
+    head, stream = streams.sniff(stream)
     suffix = os.path.splitext(name.lower().removesuffix(".gz"))[1]
     may_be_mail = suffix not in streams.DELIMITED and not options.lines
     if head.startswith(streams.GZIP):
-        with streams.gunzipped(streams.rewound(head, stream), name) as unpacked:
+        with streams.gunzipped(stream, name) as unpacked:
             yield from _read_stream(unpacked, name, options, alone)
     elif may_be_mail and (mails := _read_mail(stream, head, name, suffix, options)):
         yield from mails
     else:
         from classifier.readers import documents  # Mail need not wait for the tables' readers.
 
-        yield from documents.read(streams.whole(head, stream, name), name, suffix, options, alone)
+        yield from documents.read(streams.whole(stream, name), name, suffix, options, alone)
 
 
 def _read_mail(
@@ -76,4 +77,4 @@ def _read_mail(
     """The mails in the stream, or None, with nothing read, if it holds something else."""
     from classifier.readers.mailboxes import mail_file
 
-    return mail_file.read(streams.rewound(head, stream), head, name, suffix, options)
+    return mail_file.read(stream, head, name, suffix, options)

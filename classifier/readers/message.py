@@ -6,7 +6,7 @@ from classifier.core.email import Email
 from classifier.readers.parsing import delivery, headers, mime
 from classifier.readers.parsing.content import Content
 
-_FIELD_NAME = re.compile(rb"([A-Za-z][\w.-]*+)[ \t]*:")
+_FIELD_NAME = re.compile(rb"^[A-Za-z][\w.-]*+$", re.M)
 # Fields that programs write, and fields that a person may also type at the top of a letter.
 _MACHINE_FIELDS = {b"received", b"return-path", b"delivered-to", b"message-id", b"mime-version"}
 _TYPED_FIELDS = {b"from", b"to", b"cc", b"subject", b"date", b"reply-to", b"content-type"}
@@ -18,11 +18,11 @@ def recognises(head: bytes, expected: bool = False) -> bool:
     Where mail is `expected`, one field is enough.
     """
     mail = mime.read(head)
-    if not mail.fields or not _FIELD_NAME.match(mail.fields[0][0] + b":"):
+    if not mail.fields or not _FIELD_NAME.match(mail.fields[0][0]):
         return False
     if expected:
         return True
-    named = [name for name, _ in mail.fields if _FIELD_NAME.match(name + b":")]
+    named = _FIELD_NAME.findall(b"\n".join([name for name, _ in mail.fields]))
     if 2 * len(named) <= len(mail.fields):
         return False
     if mail.values.keys() & _MACHINE_FIELDS:

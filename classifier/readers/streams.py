@@ -27,18 +27,26 @@ _MAX_GZIP_LAYERS = 2
 _BLOCK_BYTES = 1 << 20
 
 
+def sniff(stream: BinaryIO) -> tuple[bytes, BinaryIO]:
+    """The stream's first `SNIFF_BYTES`, and a stream that still begins with them."""
+    head = stream.read(SNIFF_BYTES)
+    if not is_file(stream):
+        return head, rewound(head, stream)
+    stream.seek(-len(head), io.SEEK_CUR)
+    return head, stream
+
+
 def rewound(head: bytes, rest: BinaryIO) -> BinaryIO:
     """A stream, which may be a pipe, with the head that was read from it put back."""
     return io.BufferedReader(_Joined(head, rest))
 
 
-def whole(head: bytes, rest: BinaryIO, name: str) -> bytes:
+def whole(stream: BinaryIO, name: str) -> bytes:
     """All of a stream. Raises IllegalArgumentException on one too long, unless it is a file."""
-    data = io.BytesIO(head)  # Grown in place, so that a large file is never in memory twice.
-    data.seek(0, io.SEEK_END)
-    while block := rest.read(_BLOCK_BYTES):
+    data = io.BytesIO()  # Grown in place, so that a large file is never in memory twice.
+    while block := stream.read(_BLOCK_BYTES):
         data.write(block)
-        if not is_file(rest):
+        if not is_file(stream):
             check_length(name, data.tell())
     return data.getvalue()
 

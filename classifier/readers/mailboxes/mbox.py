@@ -32,7 +32,7 @@ _MAX_QUOTED = 100_000
 
 def recognises(head: bytes) -> bool:
     """Whether a file that starts with these bytes is an mbox."""
-    start = head.removeprefix(mime.BOM).replace(_line_end(head), b"\n")
+    start = _with_newlines(head.removeprefix(mime.BOM), _line_end(head))
     return bool(_SEPARATOR.match(b"\n" + start.lstrip(b"\r\n")))
 
 
@@ -94,7 +94,7 @@ def split(stream: BinaryIO) -> Iterator[bytes]:
     """Every mail, without its `From ` line and the quoting of such lines in its body."""
     first = stream.read(_BLOCK_BYTES + _OVERLAP_BYTES).removeprefix(mime.BOM)
     line_end = _line_end(first)
-    held = bytearray(b"\n" + first.replace(line_end, b"\n"))
+    held = bytearray(b"\n" + _with_newlines(first, line_end))
     searched = 0
     while True:
         start = 0
@@ -105,13 +105,17 @@ def split(stream: BinaryIO) -> Iterator[bytes]:
         searched = max(len(held) - _OVERLAP_BYTES, 0)
         if not (block := stream.read(_BLOCK_BYTES)):
             break
-        held += block if line_end == b"\n" else block.replace(line_end, b"\n")
+        held += _with_newlines(block, line_end)
     yield from _mail(held)
 
 
 def _line_end(start: bytes) -> bytes:
     """Archives from the classic Mac OS end their lines with a carriage return alone."""
     return b"\n" if b"\n" in start else b"\r"
+
+
+def _with_newlines(data: bytes, line_end: bytes) -> bytes:
+    return data if line_end == b"\n" else data.replace(line_end, b"\n")
 
 
 def _mail(stored: bytearray) -> Iterator[bytes]:
