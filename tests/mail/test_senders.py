@@ -5,7 +5,9 @@ import json
 import pytest
 
 from classifier.mail import Inbox, Judge
+from classifier.mail.store import addresses
 from classifier.readers import Record
+from classifier.readers.parsing import mime
 from tests.mail.letters import Maildir, letter
 
 SENT = (
@@ -51,6 +53,7 @@ def test_a_correspondents_mail_is_at_worst_unsure(verdict):
         (b"ann@far.example, x@deals.example", b""),
         (b"ann@far.example", b"From: x@deals.example\n"),
         (b"x@nothome.example", b""),
+        ("x@\uff48ome.example".encode(), b""),
         (b"(" * 5000, b""),
     ],
     ids=lambda value: value[:30],
@@ -105,6 +108,8 @@ def test_forgetting_a_sent_mail_erases_its_addresses(verdict, senders, store):
     [
         ["--allow", "ann"],
         ["--block", ""],
+        ["--block", "caf\udce9.example"],
+        ["--block", "a\u00a0b.example"],
         ["--remove", "a.example"],
         ["--allow=a.b", "--block=a.b"],
     ],
@@ -145,3 +150,17 @@ def test_explain_says_why_an_empty_store_is_unsure(run):
 
 def test_explain_with_no_mail_shows_the_stores_telling_words(run, trained):
     assert "viagra" in run("explain", "--store", trained, "--top", 30).stdout
+
+
+@pytest.mark.parametrize(("outer", "trusted"), [(b"From: ann@far.example\n", True), (b"", False)])
+def test_an_enclosed_sender_is_trusted_only_if_the_report_names_them_too(outer, trusted):
+    inner = mime.read(b"From: ann@far.example\n\nHi")
+    sender = addresses.sender(mime.read(outer + b"Subject: Hi\n\n"), inner)
+    assert sender.is_suspect is not trusted
+
+
+@pytest.mark.parametrize("rule", ["bücher.example", "xn--bcher-kva.example"])
+@pytest.mark.parametrize("domain", ["Bücher.example", "xn--bcher-kva.example"])
+def test_a_rule_covers_every_spelling_of_its_domain(verdict, senders, rule, domain):
+    senders("--block", rule)
+    assert verdict("ham", f"x@{domain}".encode()) == "SPAM,BLOCKED"

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from classifier.readers.parsing import mime
 
+#: In characters. The domain name system has no longer names.
+MAX_DOMAIN = 253
 # The fields that name everyone to whom a mail was sent.
 _ADDRESSED = (b"to", b"cc", b"bcc")
 # The fields that name the owner of the mailbox to which a mail was delivered.
@@ -31,6 +33,7 @@ def sender(*layers: mime.Part) -> Sender:
     results = [mail.values.get(b"authentication-results", b"") for mail in layers]
     is_suspect = (
         len(addresses) != 1
+        or addresses != _addresses(layers[0], b"from")  # DMARC checks only the outer one.
         or addresses[0] in recipients
         or any(map(_DMARC_FAILURE.search, results))
     )
@@ -43,6 +46,19 @@ def of_sent(mail: mime.Part) -> list[tuple[str, bool]]:
     return own + [(address, False) for address in _addresses(mail, *_ADDRESSED)]
 
 
+def canonical(who: str) -> str:
+    """An address or a domain in lower case, with the domain as DNS spells it, in Punycode."""
+    local_part, at, domain = who.rpartition("@")
+    if len(domain) <= MAX_DOMAIN:  # Punycode takes quadratic time.
+        domain = ".".join(map(_ascii, domain.split(".")))
+    return (local_part + at + domain).lower()
+
+
+def _ascii(label: str) -> str:
+    """Unlike the `idna` codec, this never turns a look-alike letter into the one it imitates."""
+    return label if label.isascii() else "xn--" + label.lower().encode("punycode").decode()
+
+
 def _addresses(mail: mime.Part, *names: bytes) -> list[str]:
     from email.utils import getaddresses
 
@@ -52,4 +68,4 @@ def _addresses(mail: mime.Part, *names: bytes) -> list[str]:
         pairs = getaddresses([text])
     except RecursionError:  # Thousands of nested comments.
         return []
-    return [address.lower() for _, address in pairs if "@" in address]
+    return [canonical(address) for _, address in pairs if "@" in address]

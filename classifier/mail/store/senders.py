@@ -6,11 +6,9 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from classifier.errors import IllegalArgumentException
-from classifier.mail.store.addresses import Sender
+from classifier.mail.store.addresses import MAX_DOMAIN, Sender, canonical
 
 _WHO = re.compile(r"(?:[^\s@<>,*\ud800-\udfff]+@)?[\w-]+(?:\.[\w-]+)*")
-# In characters. The domain name system has no longer names.
-_MAX_DOMAIN = 253
 
 
 class Rule(StrEnum):
@@ -28,12 +26,12 @@ _REMOVED = "removed"
 def normalised(who: str) -> str:
     """An address or a domain, as rules spell it. Raises IllegalArgumentException on all else."""
     inner = who.strip().removesuffix(">").rpartition("<")[2]
-    plain = inner.lower().removeprefix("*").removeprefix("@").removeprefix(".")
+    plain = inner.removeprefix("*").removeprefix("@").removeprefix(".")
     if not _WHO.fullmatch(plain) or not ("@" in plain or "." in plain):
         raise IllegalArgumentException(
             f"{who!r} is no address or domain; give one like ann@example.org or example.org"
         )
-    return plain
+    return canonical(plain)
 
 
 class Senders:
@@ -89,7 +87,7 @@ class Senders:
 
     def _rule_for(self, address: str) -> Rule | None:
         """The narrowest rule: the address's own, else its domain's, else a wider domain's."""
-        labels = address.rpartition("@")[2][-_MAX_DOMAIN:].split(".")
+        labels = address.rpartition("@")[2][-MAX_DOMAIN:].split(".")
         names = [address, *(".".join(labels[start:]) for start in range(len(labels)))]
         query = f"SELECT rule FROM rule WHERE who IN ({','.join('?' * len(names))})"
         rules = [rule for (rule,) in self._db.execute(f"{query} ORDER BY -length(who)", names)]
