@@ -63,6 +63,10 @@ class ImapAccount:
     def source(self, folder: Folder, key: str) -> str:
         return f"{folder.name}, UID {key.partition('.')[2]}"
 
+    def ham_folders(self) -> list[str]:
+        """The names of the inbox, the archives and the user's own folders."""
+        return [folder.name for folder in self.folders() if folder.role.label == "ham"]
+
     def has(self, name: str) -> bool:
         """Whether there is a folder of this name."""
         return name in self._folders

@@ -10,13 +10,17 @@ _OPPOSITE = {JUNK: NOT_JUNK, NOT_JUNK: JUNK}
 
 
 def learn_returns(account: ImapAccount, inbox: Inbox) -> None:
-    """Learn as ham the mail that has left Junk for the inbox. It is never moved again."""
+    """Learn as ham the mail that has left Junk for a folder of ham. It is never moved again."""
     ledger = account.ledger
-    returning = ledger.with_fate(INBOX, Fate.RETURNING)
-    if back := [each for each in returning if not ledger.copies_of(account.junk, each.fingerprint)]:
-        inbox.correct([raw for _, raw in account.mails(INBOX, back)], "ham", train=False)
-        ledger.set_fate([copy.fingerprint for copy in back], Fate.KEPT)
-        ledger.commit()
+    for name in account.ham_folders():
+        returning = ledger.with_fate(name, Fate.RETURNING)
+        if returning and name not in account.listings:
+            account.refresh(name)
+            returning = ledger.with_fate(name, Fate.RETURNING)
+        if back := [c for c in returning if not ledger.copies_of(account.junk, c.fingerprint)]:
+            inbox.correct([raw for _, raw in account.mails(name, back)], "ham", train=False)
+            ledger.set_fate([copy.fingerprint for copy in back], Fate.KEPT)
+            ledger.commit()
 
 
 def learn_keywords(account: ImapAccount, inbox: Inbox) -> None:

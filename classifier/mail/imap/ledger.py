@@ -50,7 +50,7 @@ class Fate(StrEnum):
     UNDONE = "undone"
     #: The user or the provider put it in Junk.
     JUNKED = "junked"
-    #: It has come from Junk to the inbox, and may not have left Junk yet.
+    #: It has come back from Junk, and may not have left Junk yet.
     RETURNING = "returning"
     #: The user has filed it, or brought it back from Junk.
     KEPT = "kept"

@@ -22,9 +22,14 @@ from classifier.mail.imap.sweeping import Move, Sweep, Sweeper
 from classifier.mail.inbox import Inbox
 from classifier.mail.judge import Judge
 from classifier.mail.sources import described
+from classifier.mail.survey import Progress
 
 # The latest notes, which `watch` does not repeat. A sweep has a few at most.
 _MAX_NOTES = 100
+
+
+class _RelabellingError(IllegalArgumentException):
+    """The folders would relabel much of the store. The message is an `Advice`."""
 
 
 def _ignore(_: object) -> None:
@@ -52,7 +57,7 @@ class HostedMailbox:
         self,
         settings: Settings,
         ask_password: Callable[[], str] | None = None,
-        progress: Callable[[int, int], None] | None = None,
+        progress: Progress | None = None,
     ) -> Counter[str]:
         """Log in, remember the account, and learn it. Returns the counts of `Inbox.learn`.
 
@@ -75,7 +80,7 @@ class HostedMailbox:
                 self._saved.keep(book, settings, secret)
                 for line in [*described(account), f"Spam will be moved to {account.junk}."]:
                     self._note(line)
-                tally = self._inbox.learn_account(account, progress=progress, train=False)
+                tally = self._learn_folders(account, progress=progress)
                 account.catch_up(account.junk)
                 corrections.learn_keywords(account, self._inbox)
         self._inbox.train()
@@ -158,16 +163,25 @@ class HostedMailbox:
         """Learn what has changed. Returns why not, if that takes `force`: filtering can go on."""
         corrections.learn_keywords(account, self._inbox)
         corrections.learn_returns(account, self._inbox)
-        refusal = None
+        refusal: Advice | None = None
         try:
-            self._inbox.learn_account(account, force=force, train=False)
+            self._learn_folders(account, force)
+        except _RelabellingError as error:
+            refusal = error.args[0]
+        corrections.learn_returns(account, self._inbox)  # Those that the other folders have shown.
+        self._inbox.train(hurry=True)
+        return refusal
+
+    def _learn_folders(
+        self, account: ImapAccount, force: bool = False, progress: Progress | None = None
+    ) -> Counter[str]:
+        try:
+            return self._inbox.learn_account(account, force=force, progress=progress, train=False)
         except IllegalArgumentException as error:
             if Setting("force") not in error.settings:
                 raise
             cure = "the folders were not learned. If you mean it, run 'classifier imap sweep {}'"
-            refusal = Advice(error.problem, cure, Setting("force"))
-        self._inbox.train(hurry=True)
-        return refusal
+            raise _RelabellingError(Advice(error.problem, cure, Setting("force"))) from None
 
     def _session(self) -> AbstractContextManager[Connection]:
         return connected(self._saved.settings(), self._saved.secret())

@@ -42,7 +42,8 @@ def fate_on_meeting(ledger: Ledger, copy: Copy, role: Role, junk: str, is_old: b
     if role is Role.JUNK:
         return Fate.MOVED if fate is Fate.MOVED else Fate.JUNKED
     if role is not Role.INBOX:
-        return fate or Fate.KEPT
+        is_rescued = fate is Fate.MOVED and not ledger.copies_of(junk, copy.fingerprint)
+        return Fate.RETURNING if is_rescued else fate or Fate.KEPT
     if is_old:
         return fate or Fate.BACKLOG
     if fate not in (Fate.MOVED, Fate.JUNKED):

@@ -286,3 +286,20 @@ def test_a_senders_own_verdict_neither_saves_its_spam_nor_teaches(connected, for
     assert connected.sweep().stdout.count("Moved") == 1
     connected.sweep()
     assert connected.counts() == (25, 25)
+
+
+def test_mail_that_is_filed_straight_from_junk_is_ham(either):
+    either.create("Kept")
+    either.deliver(spam(100))
+    either.sweep()
+    either.move("Junk", spam(100), "Kept")
+    either.sweep()
+    assert either.verdict(spam(100)) == "HAM,LEARNED"
+
+
+def test_connect_names_a_command_that_has_force(connected):
+    for number in range(15):
+        connected.move("INBOX", ham(number), "Junk")
+    assert "'classifier imap sweep --force'" in connected.connect(status=65).stderr
+    connected.sweep("--force")
+    assert connected.counts() == (10, 40)
