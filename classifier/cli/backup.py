@@ -20,4 +20,6 @@ def command(path: str, store: str | None) -> None:
     """
     from classifier.mail import Inbox
 
+    if path == "-":
+        raise click.UsageError("Name a file, or /dev/stdout for a pipe.")
     Inbox(store).backup(path)

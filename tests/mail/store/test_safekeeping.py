@@ -155,6 +155,7 @@ def test_a_backup_replaces_nothing_but_a_backup(run, store):
         run("backup", target, "--store", store, status=65)
     assert "no store" in run("backup", "copy", "--store", "none", status=65).stderr
     assert Path("notes").read_text() == "mine"
+    assert "/dev/stdout" in run("backup", "-", "--store", store, status=64).stderr
 
 
 def test_what_root_writes_belongs_to_the_stores_owner(tmp_path, monkeypatch):
