@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from classifier.cli import mailcommand, output
-from classifier.errors import IllegalArgumentException
+from classifier.cli import flags, mailcommand, output
+from classifier.errors import IllegalArgumentException, worded
 from classifier.printable import excerpt, visible
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def connect(store: str | None, **settings: Any) -> None:
     mailcommand.print_tally(tally, PHRASES)
     status = inbox.status()
     for line in filter(None, dict.fromkeys([status.outlook, status.advice])):
-        click.echo(visible(line))
+        click.echo(visible(worded(line, flags.spell)))
     output.note("Next, run 'classifier imap watch' to filter new mail as it comes.")
 
 

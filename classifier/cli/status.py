@@ -4,7 +4,8 @@ import math
 
 import click
 
-from classifier.cli import mailcommand, output
+from classifier.cli import flags, mailcommand, output
+from classifier.errors import worded
 from classifier.printable import visible
 
 _SET_ASIDE = {
@@ -55,7 +56,7 @@ def show(store: str | None) -> None:
         ]
     output.table([row for row in rows if row[1]], left=2)
     if status.advice:
-        click.echo(visible(status.advice))
+        click.echo(visible(worded(status.advice, flags.spell)))
 
 
 def show_json(store: str | None) -> None:
@@ -77,7 +78,7 @@ def show_json(store: str | None) -> None:
         "ham_flagged": cutoffs and cutoffs.ham_flagged,
         "spam_missed": cutoffs and cutoffs.spam_missed,
         "unsure": cutoffs and cutoffs.unsure,
-        "advice": status.advice,
+        "advice": worded(status.advice, flags.spell),
     }
     click.echo(output.json_line(fields))
 

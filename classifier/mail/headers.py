@@ -20,6 +20,7 @@ _OURS = re.compile(
     rb"tests=(HAM|UNSURE|SPAM)\b",
     re.M,
 )
+_FLAG = re.compile(rb"^X-Spam-Flag: YES", re.M)
 
 
 def stamp(raw: bytes, verdict: Verdict) -> bytes:
@@ -36,8 +37,11 @@ def stamped_head(raw: bytes, verdict: Verdict) -> bytes:
 def stamped_verdict(raw: bytes) -> str | None:
     """The verdict that `stamp` has written into the mail's header, if any."""
     blank = _BLANK_LINE.search(raw, 0, mime.MAX_HEAD)
-    ours = _OURS.search(raw, 0, blank.start() if blank else mime.MAX_HEAD)
-    return ours[1].decode().lower() if ours else None
+    head = raw[: blank.start() if blank else mime.MAX_HEAD]
+    ours = _OURS.search(head)
+    # Without the flag, a forged status would reach the inbox and look like spam brought back.
+    is_whole = ours and (ours[1] == b"SPAM") == bool(_FLAG.search(head))
+    return ours[1].decode().lower() if ours and is_whole else None
 
 
 def _stamped(raw: bytes, verdict: Verdict) -> tuple[bytes, int]:

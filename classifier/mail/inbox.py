@@ -131,6 +131,7 @@ class Inbox:
                     # The model may also hold a mail that was dropped to make room.
                     if not standing.forgotten:
                         store.mails.erase(each)
+                        store.places.drop_mail(each)  # An earlier move must not bring it back.
                         store.remember(ERASED, store.mails.changes())
             if train:
                 self._trainer(store).finish_forgetting()

@@ -5,7 +5,7 @@ from collections import Counter
 
 from attrs import Factory, evolve, frozen
 
-from classifier.errors import IllegalArgumentException, one_line
+from classifier.errors import Advice, IllegalArgumentException, Setting, one_line
 from classifier.mail.store import snapshot
 from classifier.mail.store.cutoffs import Cutoffs
 from classifier.mail.store.database import Store
@@ -103,8 +103,9 @@ def _advice(
     if cutoffs is None:
         return "All mail is unsure, because there is no model; run 'classifier rebuild'."
     if any(counts[x, Aside.DOUBTED] > _NOTABLE_DOUBTED_SHARE * evidence[x] for x in LABELS):
-        command = f"classifier audit --store {shlex.quote(str(directory.path))}"
-        return f"Some mail seems to lie in the wrong folder. To list it, run: {command}"
+        problem = "Some mail seems to lie in the wrong folder"
+        store = Setting("directory", shlex.quote(str(directory.path)))
+        return Advice(problem, "to list it, run: classifier audit {}", store)
     if cutoffs.spam_missed > _POOR_MISSED_SHARE:
         return (
             f"It will catch more once it has learned more {min(LABELS, key=evidence.__getitem__)}."

@@ -352,3 +352,68 @@ def test_plain_new_ham_is_trained_on_only_as_far_as_new_spam_balances_it(box, le
         box.add(letter("spam", number), ".Junk")
     learn("Maildir")
     assert (sizes, counts()) == ([60, 60, 66], (40, 33))
+
+
+def test_a_move_that_came_before_forget_does_not_bring_the_mail_back(box, night, run):
+    file = box.add(HAM, ".Junk")
+    night()
+    box.move(file, "")
+    run("forget", "--store", "store", input=HAM)
+    night()
+    assert (counts(), verdict(HAM)) == ((30, 30), "HAM")
+
+
+def test_a_forgotten_mail_in_an_unchanged_folder_is_followed_again(box, learn, run):
+    file = box.add(HAM)
+    for folder in box.path.glob("**/"):
+        os.utime(folder, (1e9, 1e9))
+    learn("Maildir")
+    run("forget", "--store", "store", input=HAM)
+    learn("Maildir")
+    box.move(file, ".Junk")
+    learn("Maildir")
+    assert verdict(HAM) == "SPAM,LEARNED"
+
+
+@pytest.mark.parametrize("is_corrected", [False, True])
+def test_emptying_junk_does_not_vouch_for_a_second_copy_in_the_inbox(
+    box, night, learn, is_corrected
+):
+    file = box.add(SPAM, ".Junk")
+    night()
+    if is_corrected:
+        learn("--spam", input=SPAM)
+    box.add(SPAM)
+    night()
+    file.unlink()
+    night()
+    assert verdict(SPAM) == ("SPAM,LEARNED" if is_corrected else "SPAM")
+
+
+def test_deleting_one_of_two_copies_does_not_undo_a_correction(box, night, learn):
+    file = box.add(HAM)
+    night()
+    box.add(HAM, ".Junk")
+    night()
+    learn("--ham", input=HAM)
+    file.unlink()
+    night()
+    assert verdict(HAM) == "HAM,LEARNED"
+
+
+def test_a_sender_cannot_pass_for_rescued_with_a_status_that_nothing_files(box, night):
+    box.add(stamp(letter("spam", 902), FLAGGED), ".Junk", seen=False)
+    night()
+    box.add(stamp(SPAM, FLAGGED).removeprefix(b"X-Spam-Flag: YES\n"))
+    night()
+    assert verdict(SPAM) == "SPAM"
+
+
+def test_advice_to_audit_names_the_store_as_a_command_takes_it(box, learn, run):
+    box.add(SPAM)
+    for text in (
+        learn("Maildir").stderr,
+        run("status", "--store", "store").stdout,
+        json.loads(run("status", "--json", "--store", "store").stdout)["advice"],
+    ):
+        assert "classifier audit --store store" in text

@@ -132,13 +132,10 @@ class Mails:
         )
 
     def erase(self, identity: bytes) -> None:
-        """Delete all but the identity and the side, and mark the mail as forgotten."""
-        side = self.standing(identity).side
+        """Delete all but the identity, and mark the mail as forgotten."""
         self._delete(identity)
         self._count()
-        self._db.execute(
-            "INSERT INTO standing (identity, side, forgotten) VALUES (?, ?, 1)", [identity, side]
-        )
+        self._db.execute("INSERT INTO standing (identity, forgotten) VALUES (?, 1)", [identity])
 
     def trim(self, max_mails: int, max_bytes: int) -> int:
         """Drop mail until the rest fits: the commoner label's oldest, corrections last.

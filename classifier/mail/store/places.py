@@ -38,6 +38,12 @@ class Places:
         self._db.execute(f"DELETE FROM place WHERE folder = {_FOLDER}", [os.fsencode(name)])
         self._db.execute("DELETE FROM folder WHERE name = ?", [os.fsencode(name)])
 
+    def drop_mail(self, identity: bytes) -> None:
+        """Lose track of a mail. The next look finds it anew, and cannot take it for moved."""
+        holders = "SELECT folder FROM place WHERE identity = ?"
+        self._db.execute(f"UPDATE folder SET version = NULL WHERE id IN ({holders})", [identity])
+        self._db.execute("DELETE FROM place WHERE identity = ?", [identity])
+
     def in_folder(self, name: str) -> dict[str, Place]:
         """Each key -> its place."""
         rows = self._db.execute(f"{_SELECT} WHERE name = ?", [os.fsencode(name)])

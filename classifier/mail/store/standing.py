@@ -160,7 +160,10 @@ def _was_moved(old: Standing, side: str, movement: Movement) -> bool:
         return False
     if old.side is None:  # It may have been moved before we first looked.
         return movement.overruled and not old.is_users_choice
-    return old.side != side and (side in movement.came or old.side in movement.went)
+    # A move can show in two looks: first the copy, then the deletion. But providers empty Junk by
+    # themselves, and a deletion alone is too little to undo what the user has said.
+    is_completed = old.side == "ham" and "ham" in movement.went and not old.is_users_choice
+    return old.side != side and (side in movement.came or is_completed)
 
 
 def _ordinary(old: Standing, label: str) -> Standing:
