@@ -63,6 +63,7 @@ def _run(path: Path) -> ModuleType:
     """The file's module. A file runs only once, and never takes the place of another module."""
     # Last on the path, its folder lets it import its neighbours, and lets workers import it.
     if str(path.parent) not in sys.path:
+        import_module("models")  # In an editable install, ours is found only after the whole path.
         sys.path.append(str(path.parent))
     _refuse_borrowed_neighbours(path)
     name = re.sub(r"\W", "_", path.stem)
