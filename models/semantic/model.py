@@ -19,10 +19,10 @@ from classifier.errors import IllegalArgumentException
 from classifier.text import TextClassifier, as_email
 from classifier.validation import check_training
 from models.ngram import NgramClassifier
-from models.ngram.calibration import log_softmax
-from models.semantic import occlusion, sources, stacking
+from models.semantic import occlusion, sources
 from models.semantic.encoder import Encoder
 from models.semantic.kernel_ridge import Floats, Indices, KernelRidge
+from models.semantic.stacking import Stack
 
 FORMAT = 1
 #: Small, quick, openly licensed, and trained for English sentence similarity.
@@ -54,8 +54,8 @@ class SemanticClassifier(TextClassifier):
         labels = np.array([numbers[label] for label in results])
         by_meaning = self._fit_kernel([as_email(point).content for point in data], labels)
         both = np.array([self._table(self._ngram.held_out_scores()), by_meaning])
-        self._weights = stacking.fit(both, labels)
-        self._held_out = self._combine(*both)
+        self._stack = Stack.fit(both, labels)
+        self._held_out = self._stack.combine(*both)
 
     def scores(self, input: Classifiable) -> dict[str, float]:
         """The log of each label's calibrated probability."""
@@ -66,7 +66,7 @@ class SemanticClassifier(TextClassifier):
             return []
         vectors = self._encoder.encode([as_email(point).content for point in inputs])
         by_wording = self._table(self._ngram.scores_many(inputs))
-        return self._scores(self._combine(by_wording, self._kernel.scores(vectors)))
+        return self._scores(self._stack.combine(by_wording, self._kernel.scores(vectors)))
 
     def held_out_scores(self) -> list[dict[str, float]]:
         """Each training example's scores by cross-validation. Empty for a loaded model."""
@@ -84,7 +84,7 @@ class SemanticClassifier(TextClassifier):
         self._ngram.save(ngram := io.StringIO())
         state = {
             "encoder": self._encoder.source.state(),
-            "weights": self._weights,
+            "weights": self._stack.weights.tolist(),
             "kernel": self._kernel.state(),
             "ngram": ngram.getvalue(),
         }
@@ -99,9 +99,7 @@ class SemanticClassifier(TextClassifier):
             model._ngram = NgramClassifier.load(io.StringIO(state["ngram"]))
             model._labels = sorted(model._ngram.scores(Email("")))
             model._kernel = KernelRidge.restore(state["kernel"], len(model._labels))
-            wording, meaning = model._weights = [float(each) for each in state["weights"]]
-            if not (0 <= wording <= stacking.MAX_WEIGHT and 0 <= meaning <= stacking.MAX_WEIGHT):
-                raise ValueError("a weight is out of range")
+            model._stack = Stack.restore(state["weights"], len(model._labels))
             recorded = {key: str(state["encoder"][key]) for key in ("name", "revision", "sha256")}
         model._encoder = Encoder(sources.named_by_file(recorded))
         if model._encoder.width != len(model._kernel.centre):
@@ -121,9 +119,6 @@ class SemanticClassifier(TextClassifier):
         self._kernel, scores[fitted] = KernelRidge.fit(vectors[fitted], numbers[fitted])
         scores[~fitted] = self._kernel.scores(vectors[~fitted])
         return scores[: len(texts)]
-
-    def _combine(self, by_wording: Floats, by_meaning: Floats) -> Floats:
-        return log_softmax(self._weights[0] * by_wording + self._weights[1] * by_meaning)
 
     def _table(self, scores: Sequence[dict[str, float]]) -> Floats:
         return np.array([[each[label] for label in self._labels] for each in scores])
