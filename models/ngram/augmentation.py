@@ -27,11 +27,13 @@ def _headers(
 ) -> Iterator[Extra]:
     """Headers alone. Where the text is enough, the SVM would otherwise learn nothing from them."""
     mails = np.flatnonzero([bool(point.skim.email.headers) for point in points])
-    rows: list[Features] = []
-    odds: list[float] = []
-    for batch in batches([points[i].features for i in mails.tolist()]):
-        headers = batch.only(OF_HEADERS)
-        rows += headers.split()
-        odds += lead(bayes.by_view(headers).sum(axis=1), spam).tolist()
-    hardest = np.argsort(np.where(labels[mails] == spam, 1, -1) * odds, kind="stable")
-    return ((int(mails[i]), rows[i]) for i in hardest[: int(HEADERS_SHARE * len(mails))])
+
+    def headers(numbers: Indices) -> Iterator[Features]:
+        rows = [points[i].features for i in numbers.tolist()]
+        return (batch.only(OF_HEADERS) for batch in batches(rows))
+
+    odds = [x for each in headers(mails) for x in lead(bayes.by_view(each).sum(axis=1), spam)]
+    order = np.argsort(np.where(labels[mails] == spam, 1, -1) * odds, kind="stable")
+    hardest = mails[order[: int(HEADERS_SHARE * len(mails))]]
+    rows = (row for each in headers(hardest) for row in each.split())
+    return zip(hardest.tolist(), rows, strict=True)

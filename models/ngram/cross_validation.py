@@ -10,6 +10,7 @@ from models.ngram.alphabet import Mask
 from models.ngram.calibration import platt_scaling
 from models.ngram.features import Features, Floats, Indices, batches
 from models.ngram.padding import Guard, Reading
+from models.ngram.plans import plan_for
 from models.ngram.prepared import Prepared
 from models.ngram.scorer import Scorer, for_every_label
 from models.ngram.views import PAIRS, VIEWS, WHOLE, ZONES
@@ -20,10 +21,8 @@ FOLDS = {0: 5, 500: 3, 4000: 2}
 _RUNS = 8
 # Enough hashes to tell apart texts that share only a common pair of words.
 _MINHASH_SIZE = 3
-# An example whose label leads by this margin when held out would hardly be a support vector.
-EASY_LEAD = 3.2
-# Solving exactly is no more accurate on new texts than these few passes.
-PASSES, FOLD_PASSES = 4, 2
+# Passes of the solver for the folds' scorers, which need only show how good the final one is.
+FOLD_PASSES = 2
 
 
 @frozen(eq=False)
@@ -39,7 +38,7 @@ def train(points: Sequence[Prepared], labels: Indices, guard: Guard) -> Trained:
     """Train on labels that are numbered from 0, and read held-out texts as the guard needs."""
     rows = [point.features for point in points]
     label_count = int(labels.max()) + 1
-    folds = _folds(rows, labels)
+    plan, folds = plan_for(rows, labels), _folds(rows, labels)
     tallies = [list(nbsvm.tally([rows[i] for i in fold], labels[fold])) for fold in folds]
     extras: list[augmentation.Extra] = []
 
@@ -51,6 +50,7 @@ def train(points: Sequence[Prepared], labels: Indices, guard: Guard) -> Trained:
         return nbsvm.fit(
             [rows[i] for i in members],
             label_count,
+            plan,
             [each for number, fold in enumerate(tallies) if number != without for each in fold],
             [row for _, row in chosen],
             labels[[i for i, _ in chosen]],
@@ -78,7 +78,7 @@ def train(points: Sequence[Prepared], labels: Indices, guard: Guard) -> Trained:
             scorers.append((fold, scorer))
 
     slope, biases = platt_scaling(margins[tested, WHOLE], labels[tested])
-    final = fit(everyone, None, _hard(margins[:, WHOLE], labels), PASSES)
+    final = fit(everyone, None, _hard(margins[:, WHOLE], labels, plan.easy_lead), plan.passes)
     own_biases = biases[-final.weights.width :]
     held_out = Reading(margins * slope + for_every_label(own_biases), [])
     for fold, scorer in scorers:
@@ -89,13 +89,13 @@ def train(points: Sequence[Prepared], labels: Indices, guard: Guard) -> Trained:
     return Trained(final.calibrated(slope, own_biases), held_out)
 
 
-def _hard(margins: Floats, labels: Indices) -> Mask:
+def _hard(margins: Floats, labels: Indices, easy_lead: float) -> Mask:
     """Which examples may be support vectors, by their held-out margins. Some of each label are."""
     is_own = labels[:, None] == np.arange(margins.shape[1])
     leads = margins[is_own] - margins.max(axis=1, where=~is_own, initial=-np.inf)
     least = np.full(margins.shape[1], np.inf)
     np.minimum.at(least, labels, leads)
-    hard: Mask = leads <= np.maximum(least, EASY_LEAD)[labels]
+    hard: Mask = leads <= np.maximum(least, easy_lead)[labels]
     return hard
 
 

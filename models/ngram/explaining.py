@@ -18,8 +18,9 @@ from models.ngram.scorer import Scorer
 # Scripts that put no spaces between words: Thai to Burmese, Khmer, kana and ideographs.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff"
 # A word with s p a c e s in it, a few unspaced characters, or a run between blanks.
-_PIECE = re.compile(rf"(?:\w ){{2,}}\w(?!\S)|[{_UNSPACED}]{{1,4}}|[^\s{_UNSPACED}]{{1,80}}")
-_WORD = re.compile(rf"[{_UNSPACED}](?<=\w)|[^\W\d_{_UNSPACED}]{{2,24}}")
+# These two take milliseconds to compile, so that is left until they are used.
+_PIECE = rf"(?:\w ){{2,}}\w(?!\S)|[{_UNSPACED}]{{1,4}}|[^\s{_UNSPACED}]{{1,80}}"
+_WORD = rf"[{_UNSPACED}](?<=\w)|[^\W\d_{_UNSPACED}]{{2,24}}"
 # A word in fewer texts than this is no pattern, and might be somebody's secret.
 MIN_TEXTS = 3
 # The words are gathered from this much of this many texts.
@@ -33,9 +34,9 @@ def attribute(email: Email, buckets: Codes, odds: Floats) -> dict[tuple[str, Ori
 
     The shares add up to the sum of `odds`. What no piece causes has the origin OTHER.
     """
-    found = list(_PIECE.finditer(email.content, 0, extent(email.content, WINDOW)))
+    found = list(re.finditer(_PIECE, email.content[: extent(email.content, WINDOW)]))
     words = [(match[0], Origin.CONTENT) for match in found]
-    fields = _PIECE.findall(email.headers, 0, extent(email.headers, WINDOW))
+    fields = re.findall(_PIECE, email.headers[: extent(email.headers, WINDOW)])
     singles = {Email(text): [(text, origin)] for text, origin in words}
     singles |= {Email("", text): [(text, Origin.HEADERS)] for text in fields}
     pairs = {
@@ -69,7 +70,7 @@ def wording(scorer: Scorer, features: Features) -> Floats:
 def common_words(texts: Sequence[str]) -> list[str]:
     """The words, in lower case, that turn up in several different texts of an even sample."""
     sample = {text[:SAMPLE_CHARACTERS] for text in texts[:: len(texts) // SAMPLE_TEXTS + 1]}
-    counts = Counter(word for text in sample for word in set(_WORD.findall(text.lower())))
+    counts = Counter(word for text in sample for word in set(re.findall(_WORD, text.lower())))
     return sorted(word for word, count in counts.items() if count >= MIN_TEXTS)
 
 

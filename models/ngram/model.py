@@ -130,7 +130,7 @@ class NgramClassifier(TextClassifier):
     def save(self, stream: TextIO) -> None:
         state = {
             "labels": self._labels,
-            "handicap": self._guard.handicap,
+            "handicap": self._guard.handicaps.tolist(),
             "alarm": self._guard.alarm,
             "sharpness": self._sharpness,
             "words": self._words,
@@ -150,8 +150,8 @@ class NgramClassifier(TextClassifier):
             one_each = count > 2 and widths == [1] * count and alarm is None
             if count < 2 or not (one_each or widths == [1 if count == 2 else count]):
                 raise ValueError("its labels and weights do not match")
-            handicap = saving.in_range(state["handicap"], 0)
-            model._guard = Guard(model._spam, handicap, alarm, one_against_rest=one_each)
+            handicaps = saving.handicaps(state["handicap"])
+            model._guard = Guard(model._spam, handicaps, alarm, one_against_rest=one_each)
             model._sharpness = saving.in_range(state["sharpness"], 0)
             model._held_out = np.zeros((0, count))
         return model

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from models.ngram import views
 from models.ngram.features import Features, Indices, Table, batches
+from models.ngram.plans import Plan
 from models.ngram.scorer import (
     Scales,
     Scorer,
@@ -29,10 +30,7 @@ RATIO_FLOOR = 0.2
 IDF_POWER = 0.25
 # The scale of a feature never seen, over that of one seen once. Strange texts score nearer zero.
 UNSEEN_SCALE = 1.2
-# Naive Bayes's mean lead, as a share of the SVM's margin. The SVM wins on short texts, and Bayes
-# where mail drifts.
-BAYES_SHARE = 0.7
-# Enough texts to measure that mean on.
+# Enough texts to measure Bayes's mean lead on.
 _SAMPLE_TEXTS = 300
 # Training holds a number for each label and feature. It may hold this many, or so many for each
 # feature of each text if that is more. Beyond that, the rarest features count as never seen.
@@ -40,8 +38,8 @@ MIN_CELLS, CELLS_PER_OCCURRENCE = 30_000_000, 16
 # The model keeps this many weights, or one for each feature of each text if that is more.
 # Dropping the slightest weights beyond that costs no accuracy.
 MIN_WEIGHTS = 500_000
-# Features counted at once, and weights sampled to find the slightest: a few megabytes.
-_AT_ONCE = 2_000_000
+# Weights sampled to find the slightest: a few megabytes.
+_SAMPLE_WEIGHTS = 2_000_000
 
 
 @frozen(eq=False)
@@ -54,16 +52,20 @@ class Tally:
 
 
 def tally(rows: Sequence[Features], labels: Indices) -> Iterator[Tally]:
-    """The counts of the rows' features, in pieces that add up."""
-    for label in np.unique(labels).tolist():
-        for batch in batches([rows[i] for i in np.flatnonzero(labels == label).tolist()], _AT_ONCE):
-            buckets, texts = np.unique(batch.buckets, return_counts=True)
-            yield Tally(label, buckets.astype(np.intp), texts.astype(np.float32))
+    """The counts of the rows' features, for each label."""
+    texts = np.zeros(views.BUCKETS, np.float32)
+    for label in np.flatnonzero(np.bincount(labels)).tolist():
+        for batch in batches([rows[i] for i in np.flatnonzero(labels == label).tolist()]):
+            np.add.at(texts, batch.buckets.astype(np.intp), np.float32(1))
+        buckets = np.flatnonzero(texts > 0)
+        yield Tally(label, buckets, texts.take(buckets))
+        texts[buckets] = 0
 
 
 def fit(
     rows: Sequence[Features],
     label_count: int,
+    plan: Plan,
     tallies: Sequence[Tally],
     candidates: Sequence[Features],
     labels: Indices,
@@ -85,12 +87,11 @@ def fit(
     bayes = np.multiply(bayes.T, np.sqrt(squares)[:, None], order="C")
     del likelihoods
     lead = _mean_lead(bayes, row_of, scales, rows[:: len(rows) // _SAMPLE_TEXTS + 1])
-    bayes *= BAYES_SHARE * MARGIN / lead if lead > 1e-3 else 0
-
-    table = np.zeros(bayes.shape, np.float32)
+    table = bayes * _factor(plan.bayes_before, lead)
     if candidates:
         examples = Examples(candidates, whole_values(candidates, scales), labels)
         descend(table, row_of, squares, examples, passes)
+    bayes *= _factor(plan.bayes_after, lead)
     table += bayes
     del bayes
 
@@ -153,10 +154,15 @@ def _mean_lead(
     return float((ranked[:, -1] - ranked[:, -2]).mean())
 
 
+def _factor(share: float, lead: float) -> float:
+    """What turns a mean lead into that share of the SVM's margin."""
+    return share * MARGIN / lead if lead > 1e-3 else 0
+
+
 def _prune(weights: NDArray[np.int16], texts: Table, most: int) -> None:
     """Zero all but about that many weights. A common feature's weight matters more."""
     if weights.size > most:
         reach = np.sqrt(texts)[:, None]
-        sample = slice(None, None, weights.size // _AT_ONCE + 1)
+        sample = slice(None, None, weights.size // _SAMPLE_WEIGHTS + 1)
         least = np.quantile(np.abs(weights[sample]) * reach[sample], 1 - most / weights.size)
         weights *= np.abs(weights) > least / reach

@@ -23,8 +23,9 @@ from models.ngram.stretches import Stretch
 from models.ngram.views import OF_HEADERS, OPENINGS, WHOLE
 
 # All of these are in log odds of spam.
-# An opening is marked down by this much, or by as much more as spares every held-out ham.
-MIN_HANDICAP = 2.2
+# Each opening is marked down by its handicap. These are the least, and all grow in proportion as
+# far as spares every held-out ham. A longer opening is less likely to be a fluke.
+MIN_HANDICAPS = np.array([2.4, 2.4, 2.2, 2.0, 1.75, 1.55, 1.3, 1.3])
 # The alarm is the highest that a held-out ham's worst stretch scored, within these bounds.
 # A ham beyond them is probably mislabelled.
 MIN_ALARM, MAX_ALARM = 3.0, 9.0
@@ -94,12 +95,12 @@ class Decision:
         return slice(start, extent(email.content, span.stop))
 
 
-@frozen
+@frozen(eq=False)
 class Guard:
     """Picks the part of each text that counts. Where no label means spam, that is the whole."""
 
     spam: int | None
-    handicap: float = MIN_HANDICAP
+    handicaps: Floats = MIN_HANDICAPS
     #: None if only openings are looked at.
     alarm: float | None = MIN_ALARM
     #: Whether each label's score stands alone, as its log odds against all the rest.
@@ -113,7 +114,9 @@ class Guard:
         spared = (labels != self.spam) & (odds[:, WHOLE] <= 0)
         alarms = [p.odds for p in held_out.parts if spared[p.text] and p.doubt is not None]
         alarm = min(max([MIN_ALARM, *alarms]), MAX_ALARM)
-        return evolve(self, handicap=float(odds[spared].max(initial=MIN_HANDICAP)), alarm=alarm)
+        growth = (odds[spared] / MIN_HANDICAPS).max(initial=1)
+        # One step further, or rounding might leave the worst ham a hair above its handicap.
+        return evolve(self, handicaps=np.nextafter(growth, np.inf) * MIN_HANDICAPS, alarm=alarm)
 
     @property
     def reads_openings(self) -> bool:
@@ -144,13 +147,14 @@ class Guard:
         if self.spam is None:
             return Decision(reading.openings[:, WHOLE], np.full(count, WHOLE), {})
         by_opening = self._log_odds(reading.openings)
-        keenest = by_opening.max(axis=1) - self.handicap
+        marked_down = by_opening - self.handicaps
+        keenest = marked_down.max(axis=1)
         to_beat = np.maximum(by_opening[:, WHOLE], 0)
         padded = keenest > to_beat
-        openings = np.where(padded, by_opening.argmax(axis=1), WHOLE)
+        openings = np.where(padded, marked_down.argmax(axis=1), WHOLE)
         towards_spam = (np.arange(label_count) == self.spam) * 2 - 1
         scores = reading.openings[np.arange(count), openings]
-        scores -= self.handicap * padded[:, None] * towards_spam
+        scores -= (self.handicaps[openings] * padded)[:, None] * towards_spam
         to_beat, deciding = np.maximum(to_beat, keenest), {}
         for part in reading.parts:
             markdown = self._markdown(part)

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from models.ngram.features import Floats
 from models.ngram.scorer import Scorer
-from models.ngram.views import BUCKETS
+from models.ngram.views import BUCKETS, ZONES
 from models.ngram.weights import Entries, store
 
 # Far beyond any trained number, and small enough that no score overflows.
@@ -73,6 +74,11 @@ def in_range(number: float, above: float = -_LARGEST) -> float:
     if not above < float(number) < _LARGEST:
         raise ValueError(f"the number {number} is out of range")
     return float(number)
+
+
+def handicaps(found: float | list[float]) -> Floats:
+    """Each opening's handicap from a model file, where a single number holds for all."""
+    return np.array([in_range(each, 0) for each in np.broadcast_to(found, ZONES)])
 
 
 def names(found: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from attrs import frozen
 
-from classifier.core.email import Email
+from classifier.core.email import END_OF_BODY, Email
 from models.ngram.features import Floats, Indices, chunks
 from models.ngram.hashing import WINDOW
 from models.ngram.scorer import SCALE_UNIT, Scorer
@@ -18,8 +18,6 @@ from models.ngram.skimming import BLANK, BLOCK, Skim, heading_length
 
 # The lengths of a stretch, in blocks: from a text message to a letter.
 LENGTHS = np.array([2, 4, 8, 16])
-# In a mail's content, this comes before attachments, unshown alternatives and other asides.
-END_OF_BODY = "\f"
 # A run of blanks, or the rest of an endless word. Either could push real words out of a stretch.
 _FILLER = re.compile(r"(\s)\s{7,}|(\w{40})\w+")
 # In characters. A stretch of ordinary words is shorter, and is spared the search for filler.

@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from classifier import Email, readers
 from classifier.readers import message
 from models import NgramClassifier
 from models.ngram import skimming
+from models.ngram.padding import Guard, Reading
 
 SPAM = (
     "URGENT! You have won a £900 prize GUARANTEED. Call 09061701461 now to claim it. Txt STOP to "
@@ -60,6 +62,18 @@ def test_the_deciding_stretch_is_where_the_spam_stands(model, padding, filler):
     assert model.classify(Email(text)) == "spam"
     assert "09061701461" in text[span]
     assert len(" ".join(text[span].replace("\u200b", "").split())) < 3 * len(SPAM)
+
+
+def reading(*texts):
+    """A reading of texts, given each one's log odds of spam by opening."""
+    odds = np.array(texts, float)
+    return Reading(np.stack([-odds, odds], axis=-1), [])
+
+
+def test_a_ham_with_a_spammy_first_line_is_spared_and_long_openings_still_count():
+    ham, padded_spam = [4, 1, -2, -5, -5, -5, -5, -5], [0, 1, 2, 3, 3.5, 1, -3, -5]
+    guard = Guard(spam=1).fitted(reading(ham), np.array([0]))
+    assert guard.decide(reading(ham, padded_spam)).scores.argmax(axis=1).tolist() == [0, 1]
 
 
 def test_a_text_is_read_up_to_the_limit(model, padding):

@@ -33,6 +33,7 @@ def test_the_file_does_not_depend_on_pythons_hash_seed(corpus, executable, tmp_p
         {"words": "text"},
         {"scorers": []},
         {"handicap": -1},
+        {"handicap": [2.2, 2.2]},
         {"alarm": "high"},
         {"sharpness": float("nan")},
         {"step": 0},
