@@ -87,7 +87,7 @@ def fit(
     bayes = np.multiply(bayes.T, np.sqrt(squares)[:, None], order="C")
     del likelihoods
     lead = _mean_lead(bayes, row_of, scales, rows[:: len(rows) // _SAMPLE_TEXTS + 1])
-    table = bayes * _factor(plan.bayes_before, lead)
+    table: Table = bayes * _factor(plan.bayes_before, lead)
     if candidates:
         examples = Examples(candidates, whole_values(candidates, scales), labels)
         descend(table, row_of, squares, examples, passes)
@@ -154,9 +154,9 @@ def _mean_lead(
     return float((ranked[:, -1] - ranked[:, -2]).mean())
 
 
-def _factor(share: float, lead: float) -> float:
+def _factor(share: float, lead: float) -> np.float32:
     """What turns a mean lead into that share of the SVM's margin."""
-    return share * MARGIN / lead if lead > 1e-3 else 0
+    return np.float32(share * MARGIN / lead if lead > 1e-3 else 0)
 
 
 def _prune(weights: NDArray[np.int16], texts: Table, most: int) -> None:
