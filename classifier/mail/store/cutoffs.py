@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from attrs import frozen
 
 # A model that has seen few spams gives low odds to all mail, ham included. So the odds that make a
-# mail spam start low, and grow by one for this many spams learned...
-_SPAMS_PER_UNIT_OF_ODDS = 11
-# ...up to these: losing a ham is taken to be as bad as reading 60 spams.
-_MAX_ODDS = 60
+# mail spam are even at this many spams, and grow with their number to this power...
+_SPAMS_AT_EVEN_ODDS, _GROWTH_POWER = 8, 0.75
+# ...up to these: losing a ham is taken to be as bad as reading 40 spams.
+_MAX_ODDS = 40
 # Fewer hams than this do not show all kinds of wanted mail. The odds are then multiplied by the
 # factor by which the hams fall short, to this power.
 ENOUGH_HAMS, _SHORTFALL_POWER = 500, 1.25
@@ -69,7 +69,7 @@ def choose(
 
 
 def _least_log_odds(hams: int, spams: int) -> float:
-    odds = min(spams / _SPAMS_PER_UNIT_OF_ODDS, _MAX_ODDS)
+    odds = min((spams / _SPAMS_AT_EVEN_ODDS) ** _GROWTH_POWER, _MAX_ODDS)
     odds *= max(ENOUGH_HAMS / hams, 1) ** _SHORTFALL_POWER
     return max(math.log(odds), 0.0) + _HANDFUL_LOG_ODDS / hams
 
