@@ -7,9 +7,9 @@ from attrs import frozen
 
 # A model that has seen few spams gives low odds to all mail, ham included. So the odds that make a
 # mail spam are even at this many spams, and grow with their number to this power...
-_SPAMS_AT_EVEN_ODDS, _GROWTH_POWER = 8, 0.75
-# ...up to these: losing a ham is taken to be as bad as reading 40 spams.
-_MAX_ODDS = 40
+_SPAMS_AT_EVEN_ODDS, _GROWTH_POWER = 10, 0.85
+# ...up to these: losing a ham is taken to be as bad as reading 60 spams.
+_MAX_ODDS = 60
 # Fewer hams than this do not show all kinds of wanted mail. The odds are then multiplied by the
 # factor by which the hams fall short, to this power.
 ENOUGH_HAMS, _SHORTFALL_POWER = 500, 1.25
