@@ -14,7 +14,8 @@ from tests.mail.letters import records
 
 
 @pytest.mark.parametrize(
-    ("hams", "spams", "odds"), [(2000, 20, 1.8), (2000, 250, 15.5), (2000, 1000, 50), (100, 100, 55)]
+    ("hams", "spams", "odds"),
+    [(2000, 20, 1.8), (2000, 250, 15.5), (2000, 1000, 50), (100, 100, 55)],
 )
 def test_the_spam_cutoff_is_what_the_manual_says(hams, spams, odds):
     assert math.exp(choose([-9] * hams, [9] * spams).spam) == pytest.approx(odds, rel=0.02)
