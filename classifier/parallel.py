@@ -40,7 +40,7 @@ class Workers:
 
     def __init__(self, scheduler: str | None = None, cores: int | None = None) -> None:
         """Raises IllegalArgumentException if there is no cluster at the address."""
-        self._cores = cores or _usable_cores()
+        self._cores = cores or usable_cores()
         self._open = ExitStack()
         self._cluster = self._open.enter_context(_connect(scheduler)) if scheduler else None
 
@@ -109,7 +109,8 @@ def _in_order(
         yield pending.popleft().result()
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
+    """How many cores this process may use."""
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return min(os.cpu_count() or 1, _MAX_WORKERS)

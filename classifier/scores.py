@@ -11,6 +11,11 @@ def finite(scores: Mapping[str, float]) -> dict[str, float]:
     return {label: max(-largest, min(float(score), largest)) for label, score in scores.items()}
 
 
+def chance(log_odds: float) -> float:
+    """The probability that has these log odds."""
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
 def probability(scores: Mapping[str, float], label: str) -> float | None:
     """The chance that the scores give the label. None if the model scores only its own answer."""
     if len(scores) < 2:

@@ -16,6 +16,7 @@ from classifier.audit import held_out
 from classifier.audit.held_out import Scores
 from classifier.core.base import Classifier
 from classifier.labels import ranked
+from classifier.scores import chance
 from classifier.settings import Trainer
 
 # Log odds against a label above which it is set aside: under one chance in five that it is right.
@@ -45,7 +46,7 @@ class Doubt:
     @property
     def probability(self) -> float:
         """The chance that the label is wrong, by that model."""
-        return (1 + math.tanh(self.log_odds / 2)) / 2
+        return chance(self.log_odds)
 
 
 @frozen

@@ -4,9 +4,10 @@ from attrs import frozen
 
 from classifier.mail.store.database import Store
 from classifier.mail.store.mails import Row
-from classifier.mail.store.standing import OPPOSITE, TRAINABLE, Aside, against, chance
+from classifier.mail.store.standing import OPPOSITE, TRAINABLE, Aside, against
 from classifier.mail.store.stored_mail import raw_mail
 from classifier.readers.parsing import delivery
+from classifier.scores import chance
 
 
 @frozen

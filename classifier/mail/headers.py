@@ -8,7 +8,6 @@ from classifier.readers.parsing import mime
 # What must stay first: a BOM, an mbox's `From ` line, and lines that would continue our headers.
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:From (?![ \t]*:).*+\n)?(?s:[ \t].*?\n(?![ \t]))?")
 _SWAP_ENDS = bytes.maketrans(b"\r\n", b"\n\r")
-_BLANK_LINE = re.compile(rb"\n\r?\n")
 # A whole field, or one after a bare CR, which some programs take for the start of a line.
 _INCOMING = re.compile(
     rb"(?:^\r*+X-Spam-[^\s:]*+[ \t]*+:.*?(?:\n(?![ \t])|\Z))|\rX-Spam-[^\s:]*+[ \t]*+:[^\r\n]*+",
@@ -36,7 +35,7 @@ def stamped_head(raw: bytes, verdict: Verdict) -> bytes:
 
 def stamped_verdict(raw: bytes) -> str | None:
     """The verdict that `stamp` has written into the mail's header, if any."""
-    blank = _BLANK_LINE.search(raw, 0, mime.MAX_HEAD)
+    blank = mime.BLANK_LINE.search(raw, 0, mime.MAX_HEAD)
     head = raw[: blank.start() if blank else mime.MAX_HEAD]
     ours = _OURS.search(head)
     # Without the flag, a forged status would reach the inbox and look like spam brought back.

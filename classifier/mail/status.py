@@ -11,7 +11,8 @@ from classifier.mail.store.cutoffs import Cutoffs
 from classifier.mail.store.database import Store
 from classifier.mail.store.directory import StoreDirectory
 from classifier.mail.store.senders import Rule
-from classifier.mail.store.standing import LABELS, Aside, chance
+from classifier.mail.store.standing import LABELS, Aside
+from classifier.scores import chance
 
 # The share of spam that is missed, from which the user is told what would help.
 _POOR_MISSED_SHARE = 0.25

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.errors import IllegalArgumentException, one_line
+from classifier.parallel import usable_cores
 from models.semantic.sources import Source
 
 Vectors = NDArray[np.float32]
@@ -59,7 +60,7 @@ class Encoder:
         # A worker process has siblings on the other cores already.
         if len(texts) < _MIN_THREADED or multiprocessing.parent_process():
             return np.array([self._encode(text) for text in texts])
-        with ThreadPoolExecutor(os.cpu_count()) as threads:
+        with ThreadPoolExecutor(usable_cores()) as threads:
             return np.array(list(threads.map(self._encode, texts)))
 
     def _encode(self, text: str) -> Vectors:

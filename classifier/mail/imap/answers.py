@@ -6,7 +6,6 @@ gets the answers that have a structure, and the two that come by the thousand ar
 
 import re
 from collections.abc import Iterator, Sequence
-from email.utils import mktime_tz, parsedate_tz
 from imaplib import IMAP4
 from itertools import pairwise
 from typing import Any
@@ -14,6 +13,7 @@ from typing import Any
 from imapclient.response_parser import parse_fetch_response
 
 from classifier.mail.imap.ledger import Copy
+from classifier.readers.parsing import mime
 
 _UID = re.compile(rb"[( ]UID (\d+)", re.I)
 _SIZE = re.compile(rb"[( ]RFC822\.SIZE (\d+)", re.I)
@@ -25,8 +25,8 @@ def copies(answers: Sequence[Any]) -> Iterator[Copy]:
     for line in answers:
         if isinstance(line, bytes) and (uid := _UID.search(line)) and (size := _SIZE.search(line)):
             date = _DATE.search(line)
-            arrived = parsedate_tz(date[1].decode("latin-1")) if date else None
-            yield Copy(int(uid[1]), int(size[1]), mktime_tz(arrived) if arrived else 0)
+            arrived = mime.timestamp(date[1].decode("latin-1")) if date else None
+            yield Copy(int(uid[1]), int(size[1]), arrived or 0)
 
 
 def literals(answers: Sequence[Any]) -> dict[int, bytes]:

@@ -16,6 +16,7 @@ from attrs import define, field
 
 from classifier.mail.verdict import Verdict
 from classifier.printable import visible
+from classifier.readers.parsing import mime
 
 # A trouble that has been gone for this long is news when it comes back.
 _FORGET_TROUBLE_SECONDS = 3600.0
@@ -26,7 +27,6 @@ _MAX_VALUE_BYTES = 255
 # The Message-ID is sought this far into a mail, which is past the end of any real header.
 _MAX_HEAD_BYTES = 64 * 1024
 
-_BLANK_LINE = re.compile(rb"\n\r?\n")
 _MESSAGE_ID = re.compile(rb"\nmessage-id:(?:[ \t]|\r?\n[ \t])*+(\S+)", re.IGNORECASE)
 _UNESCAPED = string.punctuation.replace("%", "")
 
@@ -43,7 +43,7 @@ class Entry:
     started: float = field(factory=time.perf_counter)
 
     def set_mail(self, mail: bytes) -> None:
-        head = _BLANK_LINE.split(b"\n" + mail[:_MAX_HEAD_BYTES], maxsplit=1)[0]
+        head = mime.BLANK_LINE.split(b"\n" + mail[:_MAX_HEAD_BYTES], maxsplit=1)[0]
         found = _MESSAGE_ID.search(head)
         self.size, self.message_id = len(mail), found[1] if found else b""
 

@@ -1,7 +1,6 @@
 """The server's further processes. Each is a fork that accepts clients on the same socket."""
 
 import multiprocessing
-import os
 import sys
 import threading
 from collections.abc import Callable
@@ -10,6 +9,8 @@ from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
+
+from classifier.parallel import usable_cores
 
 # Four judge some thousands of mails a second, and each more takes memory from the users' models.
 _MAX_DEFAULT_WORKERS = 4
@@ -28,7 +29,7 @@ def process_count(wanted: int | None) -> int:
     """How many processes judge, the first included. Only on Linux is it safe to fork."""
     if sys.platform != "linux":
         return 1
-    return wanted or min(len(os.sched_getaffinity(0)), _MAX_DEFAULT_WORKERS)
+    return wanted or min(usable_cores(), _MAX_DEFAULT_WORKERS)
 
 
 class Worker:

@@ -3,7 +3,6 @@
 These are the rules alone: nothing here reads a mailbox or the database.
 """
 
-import math
 import time
 from collections.abc import Collection
 from enum import StrEnum
@@ -102,11 +101,6 @@ class Movement(NamedTuple):
 def against(label: str, odds: float) -> float:
     """The log odds against a label, given the log odds of spam."""
     return odds if label == "ham" else -odds
-
-
-def chance(log_odds: float) -> float:
-    """The probability that has these log odds."""
-    return (1 + math.tanh(log_odds / 2)) / 2
 
 
 def named(old: Standing, label: str) -> Standing:

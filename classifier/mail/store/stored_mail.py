@@ -83,11 +83,6 @@ def _shortened_body(mail: mime.Part) -> bytes:
 
 
 def _sent(mail: mime.Part) -> int:
-    from email.utils import mktime_tz, parsedate_tz
-
     now = int(time.time())
-    try:
-        date = parsedate_tz(mail.header(b"date")[: frozen.MAX_VALUE])
-        return min(max(mktime_tz(date), 0), now) if date else now
-    except (ValueError, OverflowError, IndexError):
-        return now
+    sent = mime.timestamp(mail.header(b"date")[: frozen.MAX_VALUE])
+    return now if sent is None else min(max(sent, 0), now)

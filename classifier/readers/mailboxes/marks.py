@@ -6,7 +6,6 @@ from hashlib import blake2b
 from classifier.readers.mailboxes.account import Entry
 from classifier.readers.parsing import mime
 
-_BLANK_LINE = re.compile(rb"\n\r?\n")
 _FIELD = re.compile(
     rb"\n(X-(?:Mozilla-(?:Status2?|Keys)|Status|IMAP(?:base)?|UID|Keywords|Gmail-Labels|GM-THRID)"
     rb"|Status|Content-Length|Lines):(.*+(?:\n[ \t].*+)*+)",
@@ -25,7 +24,7 @@ class Marks:
     """The notes in one raw mail's header."""
 
     def __init__(self, raw: bytes) -> None:
-        blank = _BLANK_LINE.search(raw, 0, mime.MAX_HEAD)
+        blank = mime.BLANK_LINE.search(raw, 0, mime.MAX_HEAD)
         self.raw = raw
         self._head = b"\n" + raw[: blank.start() if blank else mime.MAX_HEAD]
         fields = reversed(_FIELD.findall(self._head))
@@ -69,14 +68,8 @@ class Marks:
         return Entry(key, bool(seen), self._date())
 
     def _date(self) -> int:
-        from email.utils import mktime_tz, parsedate_tz
-
         field = _DATE.search(self._head)
-        try:
-            date = parsedate_tz(field[1].decode("latin-1")) if field else None
-            return mktime_tz(date) if date else 0
-        except (ValueError, OverflowError, IndexError):
-            return 0
+        return (mime.timestamp(field[1].decode("latin-1")) or 0) if field else 0
 
     def _bits(self, name: bytes) -> int:
         found = _HEX.match(self._values.get(name, b""))

@@ -9,6 +9,8 @@ from classifier.readers.parsing import charsets, media, parameters, transfer
 BOM = b"\xef\xbb\xbf"
 # In bytes. Mail servers refuse far shorter headers. Stored identities depend on this number.
 MAX_HEAD = 256 * 1024
+#: Ends the header of a raw mail, whose lines may still end in CRLF.
+BLANK_LINE = re.compile(rb"\n\r?\n")
 
 _FIELD = re.compile(rb"(?:([!-9;-~]++)[ \t]*+:)?(.*+(?:\n[ \t].*+)*+)\n")
 #: The fields that decide what a reader sees.
@@ -68,6 +70,17 @@ def ends_lines_with_cr(raw: bytes) -> bool:
 def read(raw: bytes) -> Part:
     """A whole mail, with Unix line ends and without the `From ` line of an mbox."""
     return read_part(without_envelope(raw))
+
+
+def timestamp(date: str) -> int | None:
+    """A date as mail spells it, in seconds since 1970. None if it is no date."""
+    from email.utils import mktime_tz, parsedate_tz
+
+    try:
+        parsed = parsedate_tz(date)
+        return mktime_tz(parsed) if parsed else None
+    except (ValueError, OverflowError, IndexError):
+        return None
 
 
 def written(fields: list[tuple[bytes, bytes]]) -> bytes:
